@@ -90,7 +90,7 @@ dd > * {
 }
 del,
 ins {
-  background: var(--tone-soft);
+  background: color-mix(in srgb, var(--tone-fill) 12%, transparent);
 }
 span::before {
   content: ' ';

@@ -69,10 +69,10 @@ function change(parts: Partial<Plan>): void {
   const rate = rateOf(plan.value)
   if (rate && !hadRate) ownFrom = from
   isRateOnHold = !!hadRate && plan.value.mode === 'custom'
-  // A rate that the builder does not show was typed, and stays.
-  if (rate || (hadRate && !isRateOnHold)) emit('rate', rate ?? { every: '', from: ownFrom })
   const built = cronOf(plan.value)
   if (built !== undefined) emit('build', built)
+  // A rate that the builder does not show was typed, and stays.
+  if (rate || (hadRate && !isRateOnHold)) emit('rate', rate ?? { every: '', from: ownFrom })
 }
 
 /** A date or a time that is half typed has no value yet. */

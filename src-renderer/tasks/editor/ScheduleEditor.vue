@@ -9,7 +9,7 @@ import UiButton from '../../ui/UiButton.vue'
 import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { useEditor } from './editor'
-import { FIRST_CRON } from './plan'
+import { FIRST_CRON, planOfRate, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
 const TIMED_KEYS = ['every', 'delay', 'at'] as const
@@ -36,13 +36,13 @@ watch(
   },
 )
 
-/** The builder shows the first expression that is in force. */
-const built = computed(() =>
-  Math.max(
-    0,
-    expressions.value.findIndex((cron) => cron.trim()),
-  ),
-)
+const rate = computed(() => ({ every: editor.draft.values.every, from: editor.draft.values.from }) as Rate)
+
+/** The builder shows the first expression that is in force, or the rate that has taken the first one's place. */
+const built = computed(() => {
+  const first = expressions.value.findIndex((cron) => cron.trim())
+  return first < 0 || planOfRate(rate.value) ? 0 : first
+})
 
 /** A refusal does not say which of several expressions it is about, so each is then tried alone. */
 const faulty = useAnswer(async () => {
@@ -69,12 +69,12 @@ function put(index: number, cron: string): void {
 }
 
 function clearTimes(): void {
+  expressions.value = []
   for (const key of [...TIMED_KEYS, 'initialDelay'] as const) editor.draft.values[key] = ''
 }
 
 function build(cron: string): void {
-  if (cron === '') expressions.value = []
-  else put(built.value, cron)
+  put(built.value, cron)
   // What the builder writes reads rightly with no dialect, and may not under the one that was given.
   if (expressions.value.length === 1) editor.draft.values.dialect = ''
 }
@@ -84,8 +84,7 @@ function build(cron: string): void {
   <div class="schedule stack">
     <ScheduleBuilder
       :cron="expressions[built] ?? ''"
-      :every="editor.draft.values.every as string"
-      :from="editor.draft.values.from as string"
+      v-bind="rate"
       :is-timed="TIMED_KEYS.some((key) => editor.fields[key] !== undefined)"
       @build="build"
       @clear="clearTimes"

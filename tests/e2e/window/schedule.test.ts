@@ -62,5 +62,17 @@ test.runIf(needs('chromium'))(
       await field('Cron expression').fill('0 7 * * MON')
     })
     expect([weekly.cron, weekly.every, weekly.from]).toEqual(['0 7 * * MON', undefined, undefined])
+
+    await call('tasks.add', { name: 'twice', command: 'true', cron: ['0 9 * * *', '0 18 * * FRI'] })
+    const glanced = await edit('twice', async () => {
+      await field('Repeat').selectOption('days')
+      await field('Repeat').selectOption('daily')
+    })
+    expect([glanced.cron, glanced.every]).toEqual([['0 9 * * *', '0 18 * * FRI'], undefined])
+    const mixed = await edit('twice', async () => {
+      await field('Repeat').selectOption('days')
+      await field('Every').selectOption('3')
+    })
+    expect([mixed.cron, mixed.every]).toEqual(['0 18 * * FRI', '3d'])
   },
 )
