@@ -43,6 +43,8 @@ export class Scheduler {
   /** The `calendarStamp` of each task that reads a calendar file. */
   private readonly stamps = new Map<string, string>()
   private isFiring = false
+  /** The tasks whose timers ran out or were reset while it was not firing. Until it first fires, no task has a timer. */
+  private untimed: Set<string> | undefined
   private readonly spread = new Spread()
 
   constructor(
@@ -107,8 +109,12 @@ export class Scheduler {
 
   /** Due times that pass while it is not firing are caught up on once it is. */
   setFiring(isFiring: boolean): void {
+    const { catalog } = this.deps
     this.isFiring = isFiring
-    for (const entry of this.deps.catalog.all()) this.setTimer(entry)
+    if (!isFiring) return
+    const entries = this.untimed ? [...this.untimed].flatMap((id) => catalog.get(id) ?? []) : catalog.all()
+    this.untimed = new Set()
+    for (const entry of entries) this.setTimer(entry)
   }
 
   /** A task began or ceased to have runs, queued or under way, which `delay` counts from. */
@@ -196,7 +202,8 @@ export class Scheduler {
 
   private setTimer(entry: Entry): void {
     this.plans.get(entry.id)?.cancelTimer?.()
-    const plan = this.isFiring ? this.planOf(entry) : undefined
+    if (!this.isFiring) return void this.untimed?.add(entry.id)
+    const plan = this.planOf(entry)
     if (!plan || plan.next === null) return
     const { timers, clock } = this.deps
     const dueAt = plan.next
@@ -227,6 +234,7 @@ export class Scheduler {
   }
 
   private retryingOnFault(entry: Entry, plan: Plan, step: () => void): void {
+    if (!this.isFiring) return this.setTimer(entry)
     // An edit comes first. Handing it over sets the task's timer anew.
     if (this.deps.backlog.hurry(entry.id)) return
     try {
