@@ -877,7 +877,7 @@ export interface Commands {
       now: string
       to: string
       gaps: { kind: 'paused' | 'off' | 'asleep' | 'unwritable'; from: string; to: string }[]
-      lanes: { taskId: string; task: string; runs: Run[]; due: string[] }[]
+      lanes: { taskId: string; task: string; runs: Run[]; failed: number; missed: number; due: string[] }[]
       moreLanes: number
     }
   }
@@ -1165,13 +1165,13 @@ export interface Commands {
   }
   /** List the shared variables */
   'vars.list': {
-    input: { [x: string]: never }
-    output: { name: string; value: string; secret: boolean; tasks: string[] }[]
+    input: { stamps?: boolean }
+    output: { name: string; value: string; secret: boolean; tasks: string[]; stamp?: string }[]
   }
   /** Add or change a shared variable; tasks get the new value from their next run */
   'vars.set': {
     input: { name: string; value: string; secret?: boolean }
-    output: { name: string; value: string; secret: boolean; tasks: string[] }
+    output: { name: string; value: string; secret: boolean; tasks: string[]; stamp?: string }
   }
   /** Remove a shared variable that no task uses */
   'vars.remove': { input: { name: string }; output: { removed: string } }

@@ -159,7 +159,16 @@ export const runCommands = {
       to: time,
       gaps: z.array(z.object({ kind: z.enum(['asleep', 'off', 'paused', 'unwritable']), from: time, to: time })),
       lanes: z
-        .array(z.object({ taskId: z.string(), task: z.string(), runs: z.array(runShape), due: z.array(time) }))
+        .array(
+          z.object({
+            taskId: z.string(),
+            task: z.string(),
+            runs: z.array(runShape),
+            failed: z.int().describe('of all its runs in the span, also those thinned out'),
+            missed: z.int(),
+            due: z.array(time),
+          }),
+        )
         .describe('up to 50 tasks: those in trouble first, then those due soonest'),
       moreLanes: z.int(),
     }),

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit/math'
 import type { Engine, Entry, Schedule } from '../engine/engine'
 import type { Locale } from '../../src-shared/messages/locale'
 import { flatMap, sort, type Work } from '../slices'
@@ -14,20 +15,20 @@ export interface Timeline {
   now: string
   to: string
   gaps: { kind: Gap['kind']; from: string; to: string }[]
-  lanes: { taskId: string; task: string; runs: RunView[]; due: string[] }[]
+  lanes: { taskId: string; task: string; runs: RunView[]; failed: number; missed: number; due: string[] }[]
   moreLanes: number
 }
 
 function weightOf({ status }: RunRecord): number {
-  if (isLive(status)) return 3
+  if (isLive(status)) return status === 'running' ? 4 : 3
   return isFailure(status) ? 2 : Number(status !== 'succeeded')
 }
 
-/** One run for each `step` of time, the one that matters most; oldest first. */
+/** For each `step` of time, the run that matters most of those that have ended, and one that has not; oldest first. */
 function thinned(runs: RunRecord[], step: number): RunRecord[] {
-  const slots = new Map<number, RunRecord>()
+  const slots = new Map<string, RunRecord>()
   for (const run of runs) {
-    const slot = Math.floor((run.startedAt ?? run.dueAt) / step)
+    const slot = `${Math.floor((run.startedAt ?? run.dueAt) / step)} ${isLive(run.status)}`
     const rival = slots.get(slot)
     if (!rival || weightOf(run) > weightOf(rival)) slots.set(slot, run)
   }
@@ -48,9 +49,10 @@ function dueTimes(schedule: Schedule | undefined, from: number, to: number, step
 
 /** The runs of the last `span`, and the due times of the next. */
 export function* timeline(engine: Engine, span: number, locale: Locale): Work<Timeline> {
-  const { catalog, runs, schedules, downtime } = engine
+  const { catalog, runs, schedules, snoozes, downtime } = engine
   const now = engine.now()
   const [from, to, step] = [now - span, now + span, span / MARKS]
+  const { pausedAt, pausedUntil = to + 1 } = downtime
   const isInSpan = (run: RunRecord): boolean =>
     isLive(run.status) || (run.endedAt ?? run.lastDueAt ?? run.dueAt) >= from
 
@@ -60,28 +62,33 @@ export function* timeline(engine: Engine, span: number, locale: Locale): Work<Ti
     const isRecent = latest !== undefined && isInSpan(latest)
     return isRecent || next <= to ? { entry, next, weight: isRecent ? weightOf(latest) : 0 } : []
   })
-  const lane = (entry: Entry): Timeline['lanes'][number] => ({
-    taskId: entry.id,
-    task: entry.name,
-    runs: thinned(runs.list({ taskId: entry.id, limit: Infinity }).filter(isInSpan), step).map((run) =>
-      runView(engine, run, locale),
-    ),
-    due: dueTimes(schedules.planOf(entry)?.schedule, now, to, step),
-  })
+  function lane(entry: Entry): Timeline['lanes'][number] {
+    const all = runs.list({ taskId: entry.id, limit: Infinity }).filter(isInSpan)
+    const dueFrom = Math.max(now, pausedAt === undefined ? 0 : pausedUntil - 1, (snoozes.until(entry.id) ?? 0) - 1)
+    return {
+      taskId: entry.id,
+      task: entry.name,
+      runs: thinned(all, step).map((run) => runView(engine, run, locale)),
+      failed: all.filter(({ status }) => isFailure(status)).length,
+      missed: sumBy(all, ({ status, count = 1 }) => (status === 'missed' ? count : 0)),
+      due: dueTimes(schedules.planOf(entry)?.schedule, dueFrom, to, step),
+    }
+  }
   const ranked = yield* sort(candidates, (a, b) => b.weight - a.weight || a.next - b.next)
   const lanes: Timeline['lanes'] = []
   // A lane may read a thousand runs.
   for (const { entry } of ranked.slice(0, MOST_LANES)) yield void lanes.push(lane(entry))
-  const { pausedAt } = downtime
   const gaps: Gap[] =
-    pausedAt === undefined ? [...downtime.gaps] : [...downtime.gaps, { kind: 'paused', from: pausedAt, to: now }]
+    pausedAt === undefined
+      ? [...downtime.gaps]
+      : [...downtime.gaps, { kind: 'paused', from: pausedAt, to: pausedUntil }]
   return {
     from: iso(from),
     now: iso(now),
     to: iso(to),
     gaps: gaps
       .filter((gap) => gap.to > from)
-      .map((gap) => ({ kind: gap.kind, from: iso(Math.max(gap.from, from)), to: iso(gap.to) })),
+      .map((gap) => ({ kind: gap.kind, from: iso(Math.max(gap.from, from)), to: iso(Math.min(gap.to, to)) })),
     lanes,
     moreLanes: Math.max(0, candidates.length - MOST_LANES),
   }

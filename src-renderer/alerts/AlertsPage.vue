@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { Bell } from '@lucide/vue'
 import { computed, ref } from 'vue'
-import { call, messageOf } from '../api'
+import { call } from '../api'
 import PaneHeader from '../navigation/PaneHeader.vue'
 import { useAnswer } from '../state/answer'
 import { useSettings } from '../state/settings'
 import UiButton from '../ui/UiButton.vue'
 import UiEmpty from '../ui/UiEmpty.vue'
+import UiError from '../ui/UiError.vue'
 import AlertRow from './AlertRow.vue'
 import ChannelList from './ChannelList.vue'
 import { useAlerts } from './store'
@@ -32,7 +33,7 @@ const alerts = computed(() => answer.value.result)
         <ChannelList heading="h2" />
         <section class="stack" :aria-label="$t('alerts.newest')">
           <h2>{{ $t('alerts.newest') }}</h2>
-          <p v-if="answer.error" class="toned prose" data-tone="danger" role="alert">{{ messageOf(answer.error) }}</p>
+          <UiError v-if="answer.error" :error="answer.error" />
           <ul v-else-if="alerts?.length" class="card ruled">
             <AlertRow v-for="alert in alerts" :key="alert.id" :alert="alert" :has-task="hasTask" />
           </ul>

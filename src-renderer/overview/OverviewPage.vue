@@ -4,9 +4,9 @@ import { useNavigation } from '../navigation/store'
 import PaneHeader from '../navigation/PaneHeader.vue'
 import type { Filter } from '../tasks/list/query'
 import { useTaskList } from '../tasks/list/store'
+import NextRun from '../tasks/NextRun.vue'
 import { stateOf, troubleOf } from '../tasks/task'
 import UiStatus from '../ui/UiStatus.vue'
-import UiTime from '../ui/UiTime.vue'
 import OverviewCard from './OverviewCard.vue'
 import { useOverview } from './store'
 import TimelineChart from './TimelineChart.vue'
@@ -50,7 +50,7 @@ function showInList(filter: Filter): void {
             <UiStatus :status="troubleOf(task) ?? stateOf(task)" :size="13" />
           </OverviewCard>
           <OverviewCard v-slot="{ task }" name="upcoming" :tasks="overview.upcoming" @more="showInList('enabled')">
-            <UiTime v-if="task.next" :time="task.next" />
+            <NextRun v-if="task.next" :time="task.next" />
           </OverviewCard>
         </div>
         <TimelineChart />

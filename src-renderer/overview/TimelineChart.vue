@@ -7,6 +7,7 @@ import { useSettings } from '../state/settings'
 import { useEngine } from '../state/engine'
 import { HOUR, useFormat } from '../ui/format'
 import { paced } from '../ui/paced'
+import UiError from '../ui/UiError.vue'
 import { hourMarks, scaleOf } from './scale'
 import TimelineLane from './TimelineLane.vue'
 import TimelineLegend from './TimelineLegend.vue'
@@ -21,8 +22,15 @@ const engine = useEngine()
 const settings = useSettings()
 const format = useFormat()
 const timeline = shallowRef<Output<'runs.timeline'>>()
+const error = shallowRef<unknown>()
 
-const refresh = paced(async () => (timeline.value = await call('runs.timeline', { locale: settings.locale })), REST_MS)
+const refresh = paced(async () => {
+  try {
+    timeline.value = await call('runs.timeline', { locale: settings.locale })
+  } catch (cause) {
+    error.value = cause
+  }
+}, REST_MS)
 watch([() => engine.epoch, () => engine.status, () => settings.locale], refresh, { immediate: true })
 useIntervalFn(refresh, DRIFT_MS)
 onBeforeUnmount(onEvent(({ type }) => (type === 'run.changed' || type === 'tasks.changed') && refresh()))
@@ -84,6 +92,7 @@ const scale = computed(() => timeline.value && scaleOf(timeline.value.from, time
       {{ $t('ui.more', { count: format.number(timeline.moreLanes) }) }}
     </p>
   </section>
+  <UiError v-else :error="error" />
 </template>
 
 <style scoped>

@@ -1,11 +1,10 @@
 <script setup lang="ts">
-import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView } from '../../src-main/commands/shapes'
 import type { Output } from '../../src-main/commands/table'
 import { useNavigation } from '../navigation/store'
 import { useFormat } from '../ui/format'
-import { isFailure, isLive, LOOKS } from '../ui/status'
+import { isLive, LOOKS } from '../ui/status'
 import type { Scale } from './scale'
 import TimelineMark from './TimelineMark.vue'
 
@@ -14,13 +13,6 @@ const { lane, now } = defineProps<{ lane: Output<'runs.timeline'>['lanes'][numbe
 const { t } = useI18n()
 const format = useFormat()
 const navigation = useNavigation()
-
-const summary = computed(() =>
-  t('timeline.lane', {
-    failed: lane.runs.filter(({ status }) => isFailure(status)).length,
-    missed: lane.runs.filter(({ status }) => status === 'missed').length,
-  }),
-)
 
 /** A run whose length is not known, as an interrupted one's is not, is a mark at its start. */
 function endOf({ status, lastDueAt, durationMs, endedAt }: RunView): string | undefined {
@@ -41,7 +33,7 @@ function label({ target }: Event, time: string, run?: RunView): void {
     <button type="button" class="name small truncate" :title="lane.task" @click="navigation.showTask(lane.taskId)">
       {{ lane.task }}
     </button>
-    <div class="track" role="img" :aria-label="summary">
+    <div class="track" role="img" :aria-label="$t('timeline.lane', lane)">
       <TimelineMark v-for="time in lane.due" :key="time" :style="scale(time)" @pointerenter="label($event, time)" />
       <TimelineMark
         v-for="run in lane.runs"

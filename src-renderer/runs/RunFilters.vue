@@ -24,6 +24,7 @@ const optionsOf = <Value extends string>(
       :autofocus="autofocus"
       :aria-label="t('search.text')"
       :placeholder="t('search.text')"
+      @focus.once="autofocus && ($event.target as HTMLInputElement).select()"
     />
     <UiSelect v-model="filter.outcome" :options="optionsOf('outcome', OUTCOMES)" :aria-label="t('search.outcome')" />
     <UiSelect v-model="filter.period" :options="optionsOf('period', PERIODS)" :aria-label="t('search.period')" />

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import type { RunView } from '../../src-main/commands/shapes'
+import type { RunView, TaskView } from '../../src-main/commands/shapes'
 import { useFoundRuns, type RunFilter } from './filter'
 import FoundRuns from './FoundRuns.vue'
 import RunChart from './RunChart.vue'
 import RunFilters from './RunFilters.vue'
 import RunList from './RunList.vue'
 
-const { task, runs } = defineProps<{ task: string; runs: RunView[]; hasMore: boolean }>()
+const { task, runs } = defineProps<{ task: TaskView; runs: RunView[]; hasMore: boolean }>()
 const emit = defineEmits<{ open: [run: RunView]; more: [] }>()
 
 const filter = defineModel<RunFilter>('filter', { required: true })

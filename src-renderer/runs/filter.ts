@@ -1,10 +1,10 @@
 import { refDebounced } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, reactive, ref, shallowRef, watch, type ComputedRef } from 'vue'
+import { computed, onScopeDispose, reactive, ref, shallowRef, watch, type ComputedRef } from 'vue'
 import type { Input, Output } from '../../src-main/commands/table'
 import type { RunView } from '../../src-main/commands/shapes'
 import { DAY } from '../../src-shared/duration'
-import { call } from '../api'
+import { call, onEvent } from '../api'
 import { useAnswer } from '../state/answer'
 import { useEventCount } from '../state/event-count'
 import { useSettings } from '../state/settings'
@@ -37,6 +37,9 @@ export interface FoundRuns {
   readonly runs: FoundRun[] | undefined
   readonly hasMore: boolean
   readonly error: unknown
+  /** A run has ended or printed since they were searched for, so others may pass by now. */
+  readonly isOld: boolean
+  searchAgain(): void
   showMore(): void
 }
 
@@ -61,22 +64,37 @@ function useFollowed(runs: () => RunView[] | undefined): ComputedRef<Map<number,
 }
 
 /** The runs that pass a filter, of one task or of all. `version` changes when they may have. */
-export function useFoundRuns(filter: () => RunFilter, task?: () => string, version?: () => unknown): FoundRuns {
+export function useFoundRuns(
+  filter: () => RunFilter,
+  task?: () => { id: string; name: string },
+  version?: () => unknown,
+): FoundRuns {
   const settings = useSettings()
   const text = refDebounced(
     computed(() => filter().text),
     TYPING_PAUSE,
   )
+  const name = computed(() => task?.().name)
   const limit = ref(PAGE)
   const isAsking = ref(false)
   const isOn = computed(() => text.value !== '' || filter().outcome !== 'all' || filter().period !== 'any')
+  const searches = ref(0)
+  const isOld = ref(false)
+  const followsRuns = computed(() => version !== undefined && text.value === '')
+  const stopListening = onEvent((event) => {
+    const taskId = event.type === 'run.changed' ? event.run.taskId : event.type === 'run.output' && event.taskId
+    if (taskId && taskId === (task?.().id ?? taskId) && !followsRuns.value) isOld.value = true
+  })
+  onScopeDispose(stopListening)
   const answer = useAnswer(() => {
     if (!isOn.value) return undefined
+    void searches.value
+    isOld.value = false
     // Logs are not read again for each new run.
-    if (text.value === '') version?.()
+    if (followsRuns.value) version?.()
     const span = PERIODS[filter().period]
     return call('runs.list', {
-      task: task?.(),
+      task: name.value,
       grep: text.value || undefined,
       statuses: OUTCOMES[filter().outcome],
       since: span === undefined ? undefined : new Date(Date.now() - span).toISOString(),
@@ -90,6 +108,8 @@ export function useFoundRuns(filter: () => RunFilter, task?: () => string, versi
   return reactive({
     isOn,
     isAsking,
+    isOld,
+    searchAgain: (): void => void searches.value++,
     runs: computed(() => answer.value.result?.slice(0, limit.value).map(asItIsNow)),
     hasMore: computed(() => (answer.value.result?.length ?? 0) > limit.value),
     error: computed(() => answer.value.error),

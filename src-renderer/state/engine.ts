@@ -50,5 +50,11 @@ export const useEngine = defineStore('engine', () => {
     status.value = (await feedback.attempt(call(name, {}))) ?? status.value
   }
 
-  return { status, notices, connection, epoch, send }
+  /** Whether the scheduler will still be paused at `time`, as things stand. */
+  function isPausedAt(time: string): boolean {
+    const { paused = false, pausedUntil } = status.value ?? {}
+    return paused && (!pausedUntil || Date.parse(time) < Date.parse(pausedUntil))
+  }
+
+  return { status, isPausedAt, notices, connection, epoch, send }
 })

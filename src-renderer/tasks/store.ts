@@ -1,4 +1,3 @@
-import { useIntervalFn } from '@vueuse/core'
 import { uniqBy } from 'es-toolkit/array'
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, triggerRef, watch } from 'vue'
@@ -11,8 +10,6 @@ import { paced } from '../ui/paced'
 import { textOf } from './task'
 
 type Progress = RunView['progress']
-
-const OVERDUE_MS = 5000
 
 const collator = new Intl.Collator(undefined, { numeric: true })
 const byName = (a: TaskView, b: TaskView): number => collator.compare(a.name, b.name)
@@ -94,13 +91,6 @@ export const useTasks = defineStore('tasks', () => {
     [() => engine.epoch, () => engine.status?.zone, () => engine.status?.paused, () => settings.locale],
     () => engine.epoch > 0 && reload(),
   )
-
-  // While the scheduler is paused, a next time passes with no event.
-  useIntervalFn(() => {
-    const now = new Date().toISOString()
-    const overdue = engine.status?.paused ? all.value.filter(({ next }) => next !== null && next < now) : []
-    if (overdue.length > 0) reread(overdue.map(({ id }) => id))
-  }, OVERDUE_MS)
 
   /** Shows what a command has just answered, without waiting for its event. Its words are English, so it is read again. */
   function accept(task: TaskView): void {

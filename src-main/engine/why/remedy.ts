@@ -44,7 +44,9 @@ function overlapRemedy(earlier: RunRecord | undefined, task: Task, name: string)
   if (earlier?.status === 'paused') return message('remedy.resume', { name })
   if (earlier?.status === 'running') return message('remedy.stop', { name })
   if (earlier?.status === 'timed-out') return message('remedy.timeout', { name })
-  if (earlier?.status === 'stopped') return task.timeout ? undefined : message('remedy.setTimeout', { name })
+  if (earlier?.status === 'stopped') {
+    return task.timeout || !earlier.startedAt ? undefined : message('remedy.setTimeout', { name })
+  }
   return (task.overlap ?? 'skip') === 'skip' ? message('remedy.overlap', { name }) : undefined
 }
 

@@ -230,6 +230,8 @@ export function useViewport(source: LogSource, scroller: Readonly<Ref<HTMLElemen
       }
     } catch (cause) {
       error.value = cause
+      // The size may be what could not be read, and a log of unknown size would pass for an empty one.
+      isStale = true
     } finally {
       isWorking = false
     }

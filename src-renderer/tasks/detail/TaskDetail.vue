@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { SquareTerminal } from '@lucide/vue'
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui'
-import { computed, defineAsyncComponent, ref, watch } from 'vue'
+import { computed, defineAsyncComponent, ref, useTemplateRef, watch } from 'vue'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import ChannelOffer from '../../alerts/ChannelOffer.vue'
 import { call } from '../../api'
@@ -13,6 +13,7 @@ import { useRuns } from './runs'
 import { useNavigation } from '../../navigation/store'
 import UiButton from '../../ui/UiButton.vue'
 import UiEmpty from '../../ui/UiEmpty.vue'
+import UiError from '../../ui/UiError.vue'
 import { useTasks } from '../store'
 import { actionOf } from '../task'
 import { useTaskActions } from '../actions'
@@ -37,68 +38,76 @@ const tab = ref('output')
 /** Kept here, so that it is still there after a look at a run that it found. */
 const filter = ref(noFilter())
 const asksWhy = ref(false)
+const page = useTemplateRef('page')
 // It reads every task, so it is asked again when any step changes.
 const chain = useAnswer(() =>
   tasks.all.some(({ after }) => after) ? call('tasks.chain', { name: task.name }) : undefined,
 )
 const shown = computed(() => {
-  const run = runs.history?.shown
+  const run = runs.output?.run
   return run && { ...run, progress: tasks.progressOf(run) }
 })
 
 watch(
   () => navigation.moves,
-  () => (tab.value = 'output'),
+  () => {
+    tab.value = 'output'
+    if (runs.pinned) page.value?.scrollTo({ top: page.value.scrollHeight })
+  },
 )
 </script>
 
 <template>
   <div class="column">
     <TaskHeader v-model:asks-why="asksWhy" :task="task" />
-    <div class="about stack">
-      <TaskFacts :task="task" />
-      <ChannelOffer :is-in-trouble="task.failure !== null || task.overdue" />
-      <WhyNote v-if="asksWhy" :task="task" />
-      <ChainGraph
-        v-if="chain.result && chain.result.steps.length > 1"
-        :steps="chain.result.steps"
-        :is-cut="chain.result.cut"
-      />
-    </div>
-    <TabsRoot v-model="tab" class="column">
-      <div class="tabs row">
-        <TabsList class="grow" :aria-label="$t('detail.tabs')">
-          <TabsTrigger value="output" class="tab">{{ $t('runs.output') }}</TabsTrigger>
-          <TabsTrigger value="history" class="tab">{{ $t('runs.history') }}</TabsTrigger>
-          <TabsTrigger value="setup" class="tab">{{ $t('detail.setup') }}</TabsTrigger>
-          <TabsTrigger value="changes" class="tab">{{ $t('versions.title') }}</TabsTrigger>
-        </TabsList>
-        <UiButton v-if="runs.pinned && tab === 'output'" variant="ghost" @click="navigation.showTask(task.id)">{{
-          $t('runs.latest')
-        }}</UiButton>
-      </div>
-      <TabsContent value="output" class="column">
-        <RunParams v-if="shown?.params" :params="shown.params" @again="actions.run(task, { again: shown.id })" />
-        <LogView v-if="shown" :run="shown" />
-        <UiEmpty v-else-if="runs.history" :icon="SquareTerminal" :title="$t('runs.none')" :text="$t('runs.noneText')"
-          ><code class="action truncate">{{ actionOf(task) }}</code></UiEmpty
-        >
-      </TabsContent>
-      <TabsContent value="history" class="column">
-        <RunHistory
-          v-if="runs.history?.runs.length"
-          v-model:filter="filter"
-          :task="task.name"
-          :runs="runs.history.runs"
-          :has-more="runs.history.hasMore"
-          @open="navigation.showTask(task.id, $event.id)"
-          @more="runs.showMore"
+    <div ref="page" class="column scroll">
+      <div class="about stack">
+        <TaskFacts :task="task" />
+        <ChannelOffer :is-in-trouble="task.failure !== null || task.overdue" />
+        <WhyNote v-if="asksWhy" :task="task" />
+        <ChainGraph
+          v-if="chain.result && chain.result.steps.length > 1"
+          :steps="chain.result.steps"
+          :is-cut="chain.result.cut"
         />
-        <UiEmpty v-else-if="runs.history" :icon="SquareTerminal" :title="$t('runs.none')" />
-      </TabsContent>
-      <TabsContent value="setup" class="scroll"><TaskSetup :task="task" /></TabsContent>
-      <TabsContent value="changes" class="scroll"><TaskVersions :task="task" /></TabsContent>
-    </TabsRoot>
+      </div>
+      <TabsRoot v-model="tab" class="column tabbed">
+        <div class="tabs row">
+          <TabsList class="grow" :aria-label="$t('detail.tabs')">
+            <TabsTrigger value="output" class="tab">{{ $t('runs.output') }}</TabsTrigger>
+            <TabsTrigger value="history" class="tab">{{ $t('runs.history') }}</TabsTrigger>
+            <TabsTrigger value="setup" class="tab">{{ $t('detail.setup') }}</TabsTrigger>
+            <TabsTrigger value="changes" class="tab">{{ $t('versions.title') }}</TabsTrigger>
+          </TabsList>
+          <UiButton v-if="runs.pinned && tab === 'output'" variant="ghost" @click="navigation.showTask(task.id)">{{
+            $t('runs.latest')
+          }}</UiButton>
+        </div>
+        <TabsContent value="output" class="column">
+          <RunParams v-if="shown?.params" :params="shown.params" @again="actions.run(task, { again: shown.id })" />
+          <LogView v-if="shown" :run="shown" />
+          <UiEmpty v-else-if="runs.output" :icon="SquareTerminal" :title="$t('runs.none')" :text="$t('runs.noneText')"
+            ><code class="action truncate">{{ actionOf(task) }}</code></UiEmpty
+          >
+          <UiError v-else class="unread" :error="runs.error" />
+        </TabsContent>
+        <TabsContent value="history" class="column">
+          <RunHistory
+            v-if="runs.history?.runs.length"
+            v-model:filter="filter"
+            :task="task"
+            :runs="runs.history.runs"
+            :has-more="runs.history.hasMore"
+            @open="navigation.showTask(task.id, $event.id)"
+            @more="runs.showMore"
+          />
+          <UiEmpty v-else-if="runs.history" :icon="SquareTerminal" :title="$t('runs.none')" />
+          <UiError v-else class="unread" :error="runs.error" />
+        </TabsContent>
+        <TabsContent value="setup" class="scroll"><TaskSetup :task="task" /></TabsContent>
+        <TabsContent value="changes" class="scroll"><TaskVersions :task="task" /></TabsContent>
+      </TabsRoot>
+    </div>
   </div>
 </template>
 
@@ -107,6 +116,13 @@ watch(
   flex: none;
   gap: var(--space-3);
   padding: var(--space-3) var(--space-5) var(--space-1);
+}
+/* Where what is above leaves less than this, the page scrolls. */
+.tabbed {
+  min-height: 280px;
+}
+.unread {
+  padding: var(--space-4) var(--space-5);
 }
 .action {
   max-width: 100%;

@@ -3,6 +3,7 @@ import { AlarmClockOff, CalendarClock, Wrench } from '@lucide/vue'
 import { computed } from 'vue'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import { useNavigation } from '../../navigation/store'
+import { useEngine } from '../../state/engine'
 import { useFormat } from '../../ui/format'
 import { LOOKS } from '../../ui/status'
 import UiButton from '../../ui/UiButton.vue'
@@ -14,6 +15,7 @@ import { useServiceNote } from '../service'
 import { textOf } from '../task'
 
 const { task } = defineProps<{ task: TaskView }>()
+const engine = useEngine()
 const format = useFormat()
 const navigation = useNavigation()
 const actions = useTaskActions()
@@ -30,7 +32,8 @@ const isHeldBySnooze = computed(() => task.snoozedUntil !== undefined && task.cu
       <UiIcon :icon="CalendarClock" :size="14" />
       <span>
         {{ task.schedule }}
-        <template v-if="task.next"> · {{ $t('detail.next', { time: format.moment(task.next) }) }}</template>
+        <template v-if="task.next && engine.isPausedAt(task.next)"> · {{ $t('detail.paused') }}</template>
+        <template v-else-if="task.next"> · {{ $t('detail.next', { time: format.moment(task.next) }) }}</template>
         <template v-else-if="task.done"> · {{ $t('tasks.done') }}</template>
         <template v-else-if="serviceNote(task)"> · {{ serviceNote(task) }}</template>
         <template v-else-if="!task.enabled"> · {{ $t('detail.disabled') }}</template>

@@ -3,11 +3,12 @@ import { Undo2 } from '@lucide/vue'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
-import { call, messageOf } from '../../api'
+import { call } from '../../api'
 import { useAnswer } from '../../state/answer'
 import { useFeedback } from '../../ui/feedback'
 import UiButton from '../../ui/UiButton.vue'
 import UiTime from '../../ui/UiTime.vue'
+import UiError from '../../ui/UiError.vue'
 import KeyChanges from '../KeyChanges.vue'
 
 const { task } = defineProps<{ task: TaskView }>()
@@ -26,7 +27,7 @@ async function revert(to: number): Promise<void> {
 
 <template>
   <div class="versions stack">
-    <p v-if="answer.error" class="toned" data-tone="danger" role="alert">{{ messageOf(answer.error) }}</p>
+    <UiError v-if="answer.error" :error="answer.error" />
     <section
       v-for="({ revision, at, by, kind, changes }, index) in answer.result"
       :key="revision"

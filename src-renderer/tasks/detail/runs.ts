@@ -11,6 +11,15 @@ import { wasTried } from '../../runs/run'
 
 const PAGE = 50
 
+interface Reading {
+  taskId: string
+  pinned: number | undefined
+  history?: { runs: RunView[]; hasMore: boolean }
+  /** It has no run if none has ever started. */
+  output?: { run?: RunView }
+  error?: unknown
+}
+
 /** The history of the task that is on show, and the run whose output is. */
 export const useRuns = defineStore('runs', () => {
   const engine = useEngine()
@@ -21,21 +30,33 @@ export const useRuns = defineStore('runs', () => {
   const task = computed(() => (navigation.view.kind === 'task' ? tasks.get(navigation.view.id) : undefined))
   const pinned = computed(() => (navigation.view.kind === 'task' ? navigation.view.run : undefined))
   const limit = ref(PAGE)
-  const read = shallowRef<{ taskId: string; runs: RunView[]; hasMore: boolean; shown?: RunView }>()
-  /** Undefined until this task's runs have been read. */
-  const history = computed(() => (read.value?.taskId === task.value?.id ? read.value : undefined))
+  const read = shallowRef<Reading>()
+  const ofTask = computed(() => (read.value?.taskId === task.value?.id ? read.value : undefined))
+  const ofRun = computed(() => (ofTask.value?.pinned === pinned.value ? ofTask.value : undefined))
+  /** These are undefined until they have been read for this task, and the last two for the run that was picked. */
+  const history = computed(() => ofTask.value?.history)
+  const output = computed(() => ofRun.value?.output)
+  const error = computed(() => ofRun.value?.error)
 
   const refresh = paced(async () => {
     if (!task.value) return
     const { id: taskId, name, current } = task.value
     const { locale } = settings
     const [id, wanted] = [pinned.value, limit.value]
-    const runs = await call('runs.list', { task: name, limit: wanted + 1, locale })
-    // A run that was asked for may have left the history since.
-    let shown = id === undefined ? undefined : await call('runs.show', { id, locale }).catch(() => undefined)
-    shown ??= runs.find(wasTried) ?? (current?.startedAt ? current : undefined)
-    shown ??= (await call('runs.list', { task: name, limit: 1, started: true, locale }))[0]
-    read.value = { taskId, runs: runs.slice(0, wanted), hasMore: runs.length > wanted, shown }
+    // What cannot be read again stays as it was.
+    const next: Reading = { taskId, pinned: id, history: history.value, output: output.value }
+    try {
+      const runs = await call('runs.list', { task: name, limit: wanted + 1, locale })
+      next.history = { runs: runs.slice(0, wanted), hasMore: runs.length > wanted }
+      let run = id === undefined ? runs.find(wasTried) : await call('runs.show', { id, locale })
+      run ??= current?.startedAt
+        ? current
+        : (await call('runs.list', { task: name, limit: 1, started: true, locale }))[0]
+      next.output = { run }
+    } catch (cause) {
+      next.error = cause
+    }
+    read.value = next
   })
 
   watch(
@@ -54,5 +75,5 @@ export const useRuns = defineStore('runs', () => {
     if (event.type === 'run.changed' && event.run.taskId === task.value?.id) refresh()
   })
 
-  return { history, pinned, showMore: (): number => (limit.value += PAGE) }
+  return { history, output, error, pinned, showMore: (): number => (limit.value += PAGE) }
 })

@@ -9,9 +9,9 @@ import UiIcon from '../../ui/UiIcon.vue'
 import UiProgress from '../../ui/UiProgress.vue'
 import UiStatus from '../../ui/UiStatus.vue'
 import UiSwitch from '../../ui/UiSwitch.vue'
-import UiTime from '../../ui/UiTime.vue'
 import { useTaskActions } from '../actions'
 import { problemInWords } from '../editor/fault'
+import NextRun from '../NextRun.vue'
 import { useServiceNote } from '../service'
 import { useTasks } from '../store'
 import { stateOf } from '../task'
@@ -94,7 +94,7 @@ function onClick({ shiftKey, ctrlKey, metaKey }: MouseEvent): void {
           :title="$t('snooze.until', { time: format.moment(task.snoozedUntil) })"
           >{{ $t('snooze.short') }}</span
         >
-        <UiTime v-else-if="task.next" :time="task.next" />
+        <NextRun v-else-if="task.next" :time="task.next" />
         <span v-else-if="task.done">{{ $t('tasks.done') }}</span>
         <span v-else-if="!task.enabled">{{ $t('tasks.off') }}</span>
       </div>
