@@ -72,6 +72,8 @@ export function createWebBridge(
           method: 'POST',
           headers: { ...authorization(), 'Content-Type': 'application/json' },
           body: input,
+          // A page stops its test run as it closes.
+          keepalive: name === 'runs.stop',
         })
         if (isRefusal(response)) return unavailable('shell.refused')
         return response.ok ? `{"result":${await response.text()}}` : JSON.stringify(await response.json())

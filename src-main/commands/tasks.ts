@@ -7,7 +7,7 @@ import type { Task } from '../engine/model/task'
 import { chainCommand } from './chain'
 import { answerWith, command } from './command'
 import { editedView } from './edit-views'
-import { secretStamps } from './secret-stamps'
+import { secretStamps, stampsInput } from './secret-stamps'
 import { detailedTaskShape, editedTaskShape, locale, taskShape } from './shapes'
 import { detailedTaskView, taskView, taskViews } from './views'
 
@@ -66,7 +66,7 @@ export const taskCommands = {
     input: z.strictObject({
       group: z.string().optional(),
       ids: z.array(z.string()).optional().describe('only these; ids of tasks that are gone are passed over'),
-      stamps: z.boolean().default(false).describe('give each secret a stamp that changes when its value does'),
+      stamps: stampsInput,
       locale,
     }),
     output: z.array(taskShape),

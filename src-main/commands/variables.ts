@@ -3,22 +3,25 @@ import { SECRET_MASK } from '../../src-shared/task/keys'
 import type { Work } from '../slices'
 import type { Engine } from '../engine/engine'
 import { command } from './command'
+import { stampOf, stampsInput } from './secret-stamps'
 
 const variableShape = z.object({
   name: z.string(),
   value: z.string().describe('masked for a secret'),
   secret: z.boolean(),
+  stamp: z.string().optional().describe('for a secret, where `stamps` asked for it'),
   tasks: z.array(z.string()).describe('those that name it in `vars`'),
 })
 
 export type VariableView = z.output<typeof variableShape>
 
-function* views({ variables }: Engine): Work<VariableView[]> {
+function* views({ variables }: Engine, stamps = false): Work<VariableView[]> {
   const users = yield* variables.users()
   return variables.all().map(({ name, value, isSecret }) => ({
     name,
     value: isSecret ? SECRET_MASK : value,
     secret: isSecret,
+    stamp: stamps && isSecret ? stampOf(value) : undefined,
     tasks: users.get(name) ?? [],
   }))
 }
@@ -26,9 +29,9 @@ function* views({ variables }: Engine): Work<VariableView[]> {
 export const variableCommands = {
   'vars.list': command({
     summary: 'List the shared variables',
-    input: z.strictObject({}),
+    input: z.strictObject({ stamps: stampsInput }),
     output: z.array(variableShape),
-    run: (_input, { engine }) => engine.read(() => views(engine)),
+    run: ({ stamps }, { engine }) => engine.read(() => views(engine, stamps)),
   }),
 
   'vars.set': command({

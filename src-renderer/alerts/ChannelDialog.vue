@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { TriangleAlert } from '@lucide/vue'
-import { computed, onUnmounted, reactive, ref, useId } from 'vue'
+import { computed, reactive, ref, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ChannelView } from '../../src-main/commands/alerts'
 import { CHANNEL_FIELDS, CHANNEL_KINDS, type ChannelKindName } from '../../src-shared/alerts'
-import { ApiError, call, messageOf } from '../api'
-import { useFeedback } from '../ui/feedback'
+import { ApiError, call } from '../api'
+import { useFeedback, useRefusal } from '../ui/feedback'
 import UiButton from '../ui/UiButton.vue'
 import UiDialog from '../ui/UiDialog.vue'
 import UiField from '../ui/UiField.vue'
@@ -30,6 +30,7 @@ const { channel = undefined } = defineProps<{ channel?: ChannelView }>()
 const emit = defineEmits<{ close: [] }>()
 const { t } = useI18n()
 const feedback = useFeedback()
+const refused = useRefusal()
 
 const formId = useId()
 const kind = ref(channel?.kind ?? 'ntfy')
@@ -45,8 +46,6 @@ const entered = computed(() => JSON.stringify([kind.value, output.value, { ...ty
 /** What the form held when it opened, or was last saved. */
 const saved = ref(entered.value)
 const hasInput = computed(() => (isSaved.value ? entered.value !== saved.value : typed.url + typed.command !== ''))
-let isClosed = false
-onUnmounted(() => (isClosed = true))
 
 const kinds = computed(() => CHANNEL_KINDS.map((value) => ({ value, label: t(`channels.kind.${value}`) })))
 const fields = computed(() => CHANNEL_FIELDS[kind.value])
@@ -84,9 +83,7 @@ async function submit(): Promise<void> {
     // What was typed during the test is yet to be saved.
     if (!hasInput.value) emit('close')
   } catch (error) {
-    refusal.value = { field: error instanceof ApiError ? error.field : undefined, text: messageOf(error) }
-    // A test can take long, and whoever did not wait for it must still hear that it failed.
-    if (isClosed) feedback.tell({ text: refusal.value.text, isError: true })
+    refusal.value = { field: error instanceof ApiError ? error.field : undefined, text: refused(error) }
   }
   isBusy.value = false
 }

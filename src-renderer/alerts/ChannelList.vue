@@ -3,8 +3,8 @@ import { Pencil, Plus, Trash2, TriangleAlert } from '@lucide/vue'
 import { reactive, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ChannelView } from '../../src-main/commands/alerts'
-import { call, messageOf } from '../api'
-import { useFeedback } from '../ui/feedback'
+import { call } from '../api'
+import { useFeedback, useRefusal } from '../ui/feedback'
 import UiButton from '../ui/UiButton.vue'
 import UiIcon from '../ui/UiIcon.vue'
 import ChannelDialog from './ChannelDialog.vue'
@@ -17,6 +17,7 @@ const feedback = useFeedback()
 
 const dialog = shallowRef<{ channel?: ChannelView }>()
 /** How each channel's last test went, by its name. */
+const refused = useRefusal()
 const tests = reactive(new Map<string, { text: string; isRefused?: boolean }>())
 
 // A delivery that has failed or recovered since is newer news than a test that said the opposite.
@@ -36,7 +37,7 @@ async function test({ name }: ChannelView): Promise<void> {
     const { answer } = await call('channels.test', { name })
     tests.set(name, { text: `${t('channels.tested', { name })} ${answer}` })
   } catch (error) {
-    tests.set(name, { text: messageOf(error), isRefused: true })
+    tests.set(name, { text: refused(error), isRefused: true })
   }
 }
 

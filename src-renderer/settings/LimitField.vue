@@ -2,9 +2,8 @@
 import bytes from 'bytes'
 import { nextTick, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { messageOf } from '../api'
 import { useSettings } from '../state/settings'
-import { useFeedback } from '../ui/feedback'
+import { useFeedback, useRefusal } from '../ui/feedback'
 import UiField from '../ui/UiField.vue'
 
 export type Limit = 'concurrency' | 'logLimit' | 'historyPerTask' | 'historyTotal' | 'historyLogs'
@@ -14,6 +13,7 @@ const { name, value } = defineProps<{ name: Limit; value: string | number }>()
 const { t } = useI18n()
 const settings = useSettings()
 const feedback = useFeedback()
+const refused = useRefusal()
 /** What is being typed. It is saved by Enter or by moving on in the page: on the way to 2000, a 2 would drop history. */
 const typed = ref<string>()
 const error = ref<string>()
@@ -49,7 +49,7 @@ async function save(): Promise<void> {
     error.value = undefined
     if (typed.value?.trim() === text) typed.value = undefined
   } catch (cause) {
-    error.value = messageOf(cause).replace(`${name}: `, '')
+    error.value = refused(cause).replace(`${name}: `, '')
   }
   // By then `value` is the one just saved.
   await nextTick()

@@ -5,8 +5,9 @@ import type { Settings } from '../../src-main/engine/model/settings'
 import { LOCALES } from '../../src-shared/messages/locale'
 import { message, word } from '../../src-shared/messages/message'
 import ChannelList from '../alerts/ChannelList.vue'
-import { isDesktop, messageOf } from '../api'
+import { isDesktop } from '../api'
 import { useEngine } from '../state/engine'
+import { useRefusal } from '../ui/feedback'
 import UiDialog from '../ui/UiDialog.vue'
 import UiSegments from '../ui/UiSegments.vue'
 import UiSwitch from '../ui/UiSwitch.vue'
@@ -18,6 +19,7 @@ const LIMITS: Limit[] = ['concurrency', 'logLimit', 'historyPerTask', 'historyTo
 const { t } = useI18n()
 const engine = useEngine()
 const settings = useSettings()
+const refused = useRefusal()
 const error = ref<string>()
 
 const choices = computed(() => {
@@ -31,7 +33,7 @@ const choices = computed(() => {
 })
 
 async function set(key: keyof Settings | 'secretKey', value: string): Promise<void> {
-  error.value = await settings.set(key, value).then(() => undefined, messageOf)
+  error.value = await settings.set(key, value).then(() => undefined, refused)
 }
 </script>
 

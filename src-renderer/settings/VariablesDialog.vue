@@ -4,20 +4,22 @@ import { computed, reactive, ref, shallowRef, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { VariableView } from '../../src-main/commands/variables'
 import { isCredentialName } from '../../src-shared/task/credentials'
-import { call, messageOf } from '../api'
+import { call } from '../api'
 import { useAnswer } from '../state/answer'
 import { useEventCount } from '../state/event-count'
 import { useTasks } from '../tasks/store'
-import { useFeedback } from '../ui/feedback'
+import { useFeedback, useRefusal } from '../ui/feedback'
 import UiButton from '../ui/UiButton.vue'
 import UiDialog from '../ui/UiDialog.vue'
 import UiField from '../ui/UiField.vue'
 import UiLine from '../ui/UiLine.vue'
+import UiError from '../ui/UiError.vue'
 
 const MAX_NAMED = 5
 
 const { t } = useI18n()
 const { ask, mayDiscard } = useFeedback()
+const refused = useRefusal()
 const tasks = useTasks()
 const fields = useTemplateRef('fields')
 const form = reactive({ name: '', value: '', secret: undefined as boolean | undefined })
@@ -26,7 +28,7 @@ const opened = shallowRef<VariableView>()
 const error = ref<string>()
 const reads = useEventCount(({ type }) => type === 'vars.changed')
 
-const answer = useAnswer(() => (void reads.value, void tasks.all, call('vars.list', {})))
+const answer = useAnswer(() => (void reads.value, void tasks.all, call('vars.list', { stamps: true })))
 const name = computed(() => form.name.trim())
 const stored = computed(() => answer.value.result?.find((variable) => variable.name === name.value))
 const isSecret = computed({
@@ -45,7 +47,7 @@ function usersOf({ tasks: users }: VariableView): string {
 async function change(work: Promise<unknown>): Promise<boolean> {
   error.value = await work.then(
     () => undefined,
-    (refusal) => messageOf(refusal).replace(/^name\./, ''),
+    (refusal) => refused(refusal).replace(/^name\./, ''),
   )
   reads.value++
   return error.value === undefined
@@ -59,13 +61,15 @@ async function edit(variable: VariableView): Promise<void> {
   fields.value?.querySelectorAll<HTMLElement>('.input')[1]?.focus()
 }
 
+/** A variable has no earlier versions, so one is replaced without a question only as it was when it was opened. */
 async function mayOverwrite(): Promise<boolean> {
   const [now, then] = [stored.value, opened.value]
-  if (!now || now.name !== then?.name || now.value === then.value) return true
+  const isOpened = now?.name === then?.name
+  if (!now || (isOpened && now.value === then?.value && now.stamp === then.stamp)) return true
   return ask({
-    title: t('variables.clash', now),
+    title: t(isOpened ? 'variables.clash' : 'variables.taken', now),
     text: `${now.name} = ${now.value}`,
-    yes: t('editor.clash.mine'),
+    yes: t(isOpened ? 'editor.clash.mine' : 'variables.replace'),
     no: t('ui.cancel'),
   })
 }
@@ -94,7 +98,7 @@ async function remove({ name }: VariableView): Promise<void> {
 <template>
   <UiDialog :title="$t('variables.title')" :has-input="hasInput">
     <p class="muted">{{ $t('variables.text') }}</p>
-    <p v-if="answer.error" class="toned prose" data-tone="danger" role="alert">{{ messageOf(answer.error) }}</p>
+    <UiError v-if="answer.error" :error="answer.error" />
     <ul v-if="answer.result?.length" class="card ruled">
       <li v-for="variable in answer.result" :key="variable.name" class="row">
         <div class="grow">

@@ -38,25 +38,30 @@ const sections = computed(() => {
   const matching = (actions: Action[]): Action[] =>
     actions.filter(({ label }) => typed.split(/\s+/).every((word) => fold(label).includes(word)))
   const found = typed ? search(tasks.all, typed) : []
+  const named = found.filter(({ name }) => fold(name) === typed)
   // A task whose name starts so is likelier meant than one whose command holds the word.
-  const likeliest = [...new Set([...found.filter(({ name }) => fold(name).startsWith(typed)), ...found])]
+  const likeliest = [...new Set([...named, ...found.filter(({ name }) => fold(name).startsWith(typed)), ...found])]
   const { palette, ...others } = commands.app
   // While rows are ticked, a command is for them and not for the task on show.
   const [subject, forSubject] =
     list.ticked.length > 0
       ? [t('list.ticked', list.ticked.length), matching(forTicked.value)]
       : [tasks.get(navigation.taskId)?.name, matching(commands.forTask)]
-  return [
+  const commandSections = [
     { title: subject, actions: forSubject.filter(({ isDestructive }) => !isDestructive) },
     { title: 'Belfry', actions: matching(Object.values(others)) },
-    {
-      title: t('list.title'),
-      actions: likeliest.slice(0, MAX_TASKS).map((task): Action => ({
-        label: task.name,
-        icon: LOOKS[stateOf(task)].icon,
-        run: () => navigation.showTask(task.id),
-      })),
-    },
+  ]
+  const taskSection = {
+    title: t('list.title'),
+    actions: likeliest.slice(0, MAX_TASKS).map((task): Action => ({
+      label: task.name,
+      icon: LOOKS[stateOf(task)].icon,
+      run: () => navigation.showTask(task.id),
+    })),
+  }
+  return [
+    // A task's whole name means that task, though a command's may hold it, as "Pause the scheduler" holds "schedule".
+    ...(named.length > 0 ? [taskSection, ...commandSections] : [...commandSections, taskSection]),
     { title: t('list.commands'), actions: matching(forList.value).slice(0, MAX_LIST_COMMANDS) },
     { title: t('templates.title'), actions: matching(templates.value) },
     { title: subject, actions: forSubject.filter(({ isDestructive }) => isDestructive) },

@@ -36,10 +36,12 @@ export function useInput(): void {
   useEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.repeat || document.querySelector('dialog[open], [role=menu]')) return
     const typing = isTyping(event)
+    // In a form, it is meant for the last edit there, even with the focus on a button.
+    const isEditing = typing || ['edit', 'new'].includes(navigation.view.kind)
     const shortcuts = [
       ...Object.values(commands.app),
       ...commands.forTask,
-      ...(typing ? [] : [{ keys: 'Mod+Z', run: () => actions.undo() }]),
+      ...(isEditing ? [] : [{ keys: 'Mod+Z', run: () => actions.undo() }]),
     ]
     const shortcut = shortcuts.find(
       ({ keys }) => keys && isPressed(keys, event) && (!typing || keys.startsWith('Mod+')),

@@ -3,10 +3,11 @@ import { Trash, Undo2 } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RemovedView } from '../../src-main/commands/versions'
-import { nameKey } from '../../src-shared/name-key'
+import { nameKey, stemOf } from '../../src-shared/name-key'
 import { call, messageOf } from '../api'
 import { useAnswer } from '../state/answer'
 import { useEventCount } from '../state/event-count'
+import { useRefusal } from '../ui/feedback'
 import UiButton from '../ui/UiButton.vue'
 import UiDialog from '../ui/UiDialog.vue'
 import UiEmpty from '../ui/UiEmpty.vue'
@@ -19,6 +20,7 @@ const SEARCH_FROM = 10
 
 const { t } = useI18n()
 const tasks = useTasks()
+const refused = useRefusal()
 const search = ref('')
 const error = ref<string>()
 
@@ -32,14 +34,14 @@ const taken = computed(() => new Set(tasks.all.map(({ name }) => nameKey(name)))
 /** Another name for a task whose own has been taken. */
 function newNameFor({ name }: RemovedView): string | undefined {
   for (let count = 1; taken.value.has(nameKey(name)); count++) {
-    const candidate = `${t('removed.newName', { name })}${count > 1 ? ` ${count}` : ''}`
+    const candidate = `${t('removed.newName', { name: stemOf(name) })}${count > 1 ? ` ${count}` : ''}`
     if (!taken.value.has(nameKey(candidate))) return candidate
   }
   return undefined
 }
 
 async function restore(task: RemovedView): Promise<void> {
-  error.value = await call('tasks.restore', { ids: [task.id], as: newNameFor(task) }).then(() => undefined, messageOf)
+  error.value = await call('tasks.restore', { ids: [task.id], as: newNameFor(task) }).then(() => undefined, refused)
 }
 </script>
 

@@ -132,7 +132,10 @@ export const useTaskActions = defineStore('task-actions', () => {
   }
 
   function actionsFor(task: TaskView): TaskActions {
-    const status = task.current?.status
+    const { status, trigger, attempt: tries = 1, startedAt } = task.current ?? {}
+    // A run by hand that waits for its next attempt is still going, so a second one would be skipped.
+    const awaitsRetry = trigger === 'manual' && tries > 1 && !startedAt
+    const isRepeat = task.lastRun?.startedAt && !task.lastRun.params
     const snooze = snoozeFor([task])
     const control = (verb: 'stop' | 'pause' | 'resume', icon: Action['icon'], keys?: string): Action => ({
       label: t(`tasks.${verb}`),
@@ -142,17 +145,17 @@ export const useTaskActions = defineStore('task-actions', () => {
     })
     return {
       run: {
-        label: t(task.lastRun?.startedAt && !task.lastRun.params ? 'tasks.runAgain' : 'tasks.run'),
+        label: t(awaitsRetry ? 'tasks.retryNow' : isRepeat ? 'tasks.runAgain' : 'tasks.run'),
         icon: Play,
         keys: 'Mod+Enter',
-        run: () => run(task),
+        run: () => (awaitsRetry ? restart(task) : run(task)),
       },
       runWith: {
         label: t('runWith.open'),
         icon: SlidersHorizontal,
         run: () => (dialog.open = { kind: 'run-with', ids: [task.id] }),
       },
-      ...(task.current?.startedAt && {
+      ...(startedAt && {
         restart: { label: t('tasks.restart'), icon: RotateCw, run: () => restart(task) },
       }),
       ...(snooze && { snooze }),

@@ -30,6 +30,8 @@ const form = reactive({
   logs: false,
   replace: false,
 })
+/** The passphrase has been typed again and left, so a part of it is no longer on its way to the whole. */
+const hasRepeated = ref(false)
 const isWorking = ref(false)
 const error = ref<string>()
 const done = shallowRef<Output<'backup.create'> | Output<'backup.restore'>>()
@@ -114,9 +116,19 @@ async function submit(): Promise<void> {
         <UiField
           v-slot="{ control }"
           :label="$t('backup.again')"
-          :error="differs && !form.passphrase.startsWith(form.again) ? $t('backup.differs') : undefined"
+          :error="
+            differs && (hasRepeated || !form.passphrase.startsWith(form.again)) ? $t('backup.differs') : undefined
+          "
         >
-          <input v-model="form.again" v-bind="control" type="password" class="input" autocomplete="off" />
+          <input
+            v-model="form.again"
+            v-bind="control"
+            type="password"
+            class="input"
+            autocomplete="off"
+            @focus="hasRepeated = false"
+            @change="hasRepeated = true"
+          />
         </UiField>
         <label class="row"><input v-model="form.logs" type="checkbox" />{{ $t('backup.logs') }}</label>
       </template>

@@ -6,6 +6,7 @@ import { useI18n } from 'vue-i18n'
 import type { ExportResult } from '../../src-main/commands/files'
 import { call, messageOf } from '../api'
 import { useAnswer } from '../state/answer'
+import { useEventCount } from '../state/event-count'
 import { useSettings } from '../state/settings'
 import { useTasks } from '../tasks/store'
 import { TYPING_MS } from '../ui/paced'
@@ -14,6 +15,7 @@ import UiDialog from '../ui/UiDialog.vue'
 import UiField from '../ui/UiField.vue'
 import UiSegments from '../ui/UiSegments.vue'
 import UiSelect from '../ui/UiSelect.vue'
+import UiError from '../ui/UiError.vue'
 import ReportList from './ReportList.vue'
 
 type Format = ExportResult['format']
@@ -38,15 +40,20 @@ const image = ref('debian:stable')
 const settledImage = refDebounced(image, TYPING_MS)
 
 const groups = computed(() => ['', ...tasks.groups].map((value) => ({ value, label: value || t('list.anyGroup') })))
-const answer = useAnswer(() =>
-  call('tasks.export', {
+const edits = useEventCount(({ type }) => type === 'tasks.changed' || type === 'vars.changed')
+const isAsking = ref(false)
+const answer = useAnswer(() => {
+  void edits.value
+  return call('tasks.export', {
     format: format.value,
     group: group.value || undefined,
     image: format.value === 'kubernetes' ? settledImage.value.trim() : undefined,
     locale: settings.locale,
-  }),
-)
+  })
+}, isAsking)
 const text = computed(() => answer.value.result?.text ?? '')
+/** Never on the text of an earlier choice. */
+const isReady = computed(() => text.value !== '' && !isAsking.value && image.value === settledImage.value)
 
 async function copy(): Promise<void> {
   copyError.value = await navigator.clipboard.writeText(text.value).then(() => undefined, messageOf)
@@ -75,7 +82,7 @@ function save(): void {
     >
       <input v-bind="control" v-model="image" class="input mono" spellcheck="false" />
     </UiField>
-    <p v-if="answer.error" class="toned prose" data-tone="danger" role="alert">{{ messageOf(answer.error) }}</p>
+    <UiError v-if="answer.error" :error="answer.error" />
     <textarea
       v-else
       class="input mono"
@@ -97,10 +104,10 @@ function save(): void {
     <template #actions>
       <span v-if="copyError" class="aside small toned" data-tone="danger" role="alert">{{ copyError }}</span>
       <span v-else class="aside small muted">{{ $t('export.masked') }}</span>
-      <UiButton :icon="copied ? Check : Copy" :disabled="!text" @click="copy">{{
+      <UiButton :icon="copied ? Check : Copy" :disabled="!isReady" @click="copy">{{
         $t(copied ? 'export.copied' : 'export.copy')
       }}</UiButton>
-      <UiButton variant="primary" :icon="Save" :disabled="!text" @click="save">{{ $t('export.save') }}</UiButton>
+      <UiButton variant="primary" :icon="Save" :disabled="!isReady" @click="save">{{ $t('export.save') }}</UiButton>
     </template>
   </UiDialog>
 </template>

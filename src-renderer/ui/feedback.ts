@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia'
-import { shallowRef } from 'vue'
+import { onUnmounted, shallowRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { messageOf } from '../api'
 
@@ -58,3 +58,15 @@ export const useFeedback = defineStore('feedback', () => {
 
   return { toasts, question, tell, dismiss, attempt, ask, mayDiscard }
 })
+
+/** Words a refusal for the component to show. One that comes after the component has closed becomes a toast. */
+export function useRefusal(): (error: unknown) => string {
+  const { tell } = useFeedback()
+  let isClosed = false
+  onUnmounted(() => (isClosed = true))
+  return (error) => {
+    const text = messageOf(error)
+    if (isClosed) tell({ text, isError: true })
+    return text
+  }
+}

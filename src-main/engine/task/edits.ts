@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { BelfryError, invalid } from '../../../src-shared/errors'
-import { MAX_NAME_LENGTH } from '../../../src-shared/limits'
+import { stemOf } from '../../../src-shared/name-key'
 import { listOf } from '../../../src-shared/list'
 import { message } from '../../../src-shared/messages/message'
 import type { Author } from '../model/version'
@@ -235,7 +235,7 @@ export class Edits {
   }
 
   private nameForCopy(name: string): string {
-    const stem = [...name].slice(0, MAX_NAME_LENGTH - ' copy 100000'.length).join('')
+    const stem = stemOf(name)
     for (let count = 1; ; count++) {
       const candidate = count === 1 ? `${stem} copy` : `${stem} copy ${count}`
       if (!this.deps.catalog.find(candidate)) return candidate

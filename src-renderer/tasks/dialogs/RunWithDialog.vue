@@ -3,7 +3,7 @@ import { Play } from '@lucide/vue'
 import { computed, ref, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
-import { messageOf } from '../../api'
+import { useRefusal } from '../../ui/feedback'
 import UiButton from '../../ui/UiButton.vue'
 import UiDialog from '../../ui/UiDialog.vue'
 import { useTaskActions } from '../actions'
@@ -17,6 +17,7 @@ const emit = defineEmits<{ close: [] }>()
 
 const { t } = useI18n()
 const actions = useTaskActions()
+const refused = useRefusal()
 const formId = useId()
 const env = ref<Pair[]>([['', '']])
 const args = ref<string[]>([])
@@ -40,7 +41,7 @@ async function run(): Promise<void> {
     })
     emit('close')
   } catch (cause) {
-    error.value = messageOf(cause)
+    error.value = refused(cause)
   }
   isSending.value = false
 }

@@ -4,8 +4,8 @@ import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import { parseDuration } from '../../../src-shared/duration'
 import { attempt } from '../../../src-shared/errors'
-import { call, messageOf } from '../../api'
-import { useFeedback } from '../../ui/feedback'
+import { call } from '../../api'
+import { useFeedback, useRefusal } from '../../ui/feedback'
 import { useFormat } from '../../ui/format'
 import UiButton from '../../ui/UiButton.vue'
 import UiDialog from '../../ui/UiDialog.vue'
@@ -19,6 +19,7 @@ const emit = defineEmits<{ close: [] }>()
 
 const { t } = useI18n()
 const feedback = useFeedback()
+const refused = useRefusal()
 const format = useFormat()
 const text = ref('')
 const error = ref<string>()
@@ -37,7 +38,7 @@ async function snooze(typed: string): Promise<void> {
     await send(attempt(() => parseDuration(typed)) === undefined ? { until: typed } : { for: typed })
     emit('close')
   } catch (cause) {
-    error.value = messageOf(cause).replace(/^(for|until): /, '')
+    error.value = refused(cause).replace(/^(for|until): /, '')
   }
   isSending.value = false
 }

@@ -49,30 +49,35 @@ watch(isUnfinished, (value) => emit('unfinished', value))
 
 /** The `from` that the task had before a rate took that key for its start. */
 let ownFrom = ''
-/** Custom was chosen in place of a rate, which stays until there is an expression to take over. */
-let isRateOnHold = false
-watch(
-  () => cron.trim() !== '',
-  () => {
-    if (isRateOnHold) emit('rate', { every: '', from: ownFrom })
-    isRateOnHold = false
-  },
-)
+/** The rate is what the builder opened on or made, and not one that stands beside an expression. */
+let ownsRate = cron.trim() === '' && planOfRate({ every, from }) !== undefined
+
+/** An expression that is typed takes the place of the builder's own rate. */
+function dropRate(): void {
+  if (ownsRate && planOfRate({ every, from })) emit('rate', { every: '', from: ownFrom })
+  ownsRate = false
+}
+defineExpose({ dropRate })
+
 /** What an input holds while that is not valid, such as the year 0020 on the way to 2028. */
 const halfTyped = reactive({ time: '', date: '' })
 
 function change(parts: Partial<Plan>): void {
-  const hadRate = planOfRate({ every, from }) && cron.trim() === ''
+  const hadRate = planOfRate({ every, from }) !== undefined && cron.trim() === ''
   plan.value = { ...plan.value, ...parts }
+  // A rate takes over `from`, so it starts no earlier than that said.
+  const notBefore = /^\d{4}-\d\d-\d\d/.exec(from.trim())?.[0] ?? ''
+  if (parts.mode && !hadRate && notBefore > plan.value.date) plan.value = { ...plan.value, date: notBefore }
   if (isUnfinished.value) return
   if (parts.mode === 'manual') emit('clear')
   const rate = rateOf(plan.value)
   if (rate && !hadRate) ownFrom = from
-  isRateOnHold = !!hadRate && plan.value.mode === 'custom'
   const built = cronOf(plan.value)
   if (built !== undefined) emit('build', built)
-  // A rate that the builder does not show was typed, and stays.
-  if (rate || (hadRate && !isRateOnHold)) emit('rate', rate ?? { every: '', from: ownFrom })
+  // A rate that the builder does not show was typed, and stays. Under Custom, so does one until an expression is typed.
+  ownsRate = hadRate || rate !== undefined
+  if (rate) emit('rate', rate)
+  else if (plan.value.mode !== 'custom') dropRate()
 }
 
 /** A date or a time that is half typed has no value yet. */

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue'
-import { computed, watch } from 'vue'
+import { computed, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Task } from '../../../src-main/engine/model/task'
 import { call } from '../../api'
@@ -17,6 +17,7 @@ const OTHER_TRIGGERS = [...TIMED_KEYS, 'on', 'watch', 'after', 'keepAlive']
 
 const { t } = useI18n()
 const editor = useEditor()
+const builder = useTemplateRef('builder')
 const answer = computed(() => editor.schedule)
 
 const expressions = computed({
@@ -68,6 +69,11 @@ function put(index: number, cron: string): void {
   expressions.value = expressions.value.with(index, cron)
 }
 
+function type(index: number, cron: string): void {
+  if (index === built.value && cron.trim()) builder.value?.dropRate()
+  put(index, cron)
+}
+
 function clearTimes(): void {
   expressions.value = []
   for (const key of [...TIMED_KEYS, 'initialDelay'] as const) editor.draft.values[key] = ''
@@ -83,6 +89,7 @@ function build(cron: string): void {
 <template>
   <div class="schedule stack">
     <ScheduleBuilder
+      ref="builder"
       :cron="expressions[built] ?? ''"
       v-bind="rate"
       :is-timed="TIMED_KEYS.some((key) => editor.fields[key] !== undefined)"
@@ -100,7 +107,7 @@ function build(cron: string): void {
           :placeholder="$t('field.cron.empty')"
           autocomplete="off"
           spellcheck="false"
-          @input="put(index, ($event.target as HTMLInputElement).value)"
+          @input="type(index, ($event.target as HTMLInputElement).value)"
         />
         <UiButton
           v-if="index === 0"

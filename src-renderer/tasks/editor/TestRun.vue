@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { Square, X } from '@lucide/vue'
+import { useEventListener } from '@vueuse/core'
 import { onBeforeUnmount, shallowRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView } from '../../../src-main/commands/shapes'
@@ -55,6 +56,8 @@ async function start(): Promise<void> {
   else refresh()
 }
 
+// A page that is reloaded or closed unmounts nothing.
+useEventListener('pagehide', stop)
 onBeforeUnmount(() => {
   isGone = true
   stopListening()

@@ -31,13 +31,14 @@ export function draftOf(fields: TaskFields): Draft {
   }
 }
 
-/** A control that still shows what it did gives back the very value that it was shown, whatever its type. */
+/** A control whose text still stands for the stored value gives back that very value, whatever its type. */
 export function fieldsOf({ kind, values }: Draft, base: TaskFields): TaskFields {
   const fields: TaskFields = {}
   const context = contextOf(values, base)
   for (const key of KEYS.filter((each) => isFor(kind, each))) {
     const before = valueAt(base, key)
-    const value = isSame(values[key], show(base, key)) ? before : FIELDS[key].codec.read(values[key], context)
+    const { codec } = FIELDS[key]
+    const value = isSame(values[key], codec.show(before, context)) ? before : codec.read(values[key], context)
     if (value === undefined) continue
     const [outer = key, inner] = key.split('.')
     fields[outer] = inner ? { ...(fields[outer] as object), [inner]: value } : value

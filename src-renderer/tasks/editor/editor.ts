@@ -133,7 +133,7 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
       if (isDirty.value) return feedback.tell({ text: t('editor.typedSince') })
     }
     // The user may have left during a slow save.
-    if (navigation.mayLeave !== guard) return
+    if (navigation.mayLeave !== guard) return feedback.tell({ text: t('editor.savedAnyway', { name: saved.name }) })
     navigation.mayLeave = undefined
     await navigation.showTask(saved.id)
   }

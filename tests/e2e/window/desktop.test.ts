@@ -39,6 +39,19 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
     await soon(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('echo copied')
   })
 
+  test('closing the window stops its test run', LONG, async () => {
+    const desktop = await startDesktop({ tray: false })
+    const app = await launchApp({ env: desktop.env })
+    const { button, open, pane } = partsOf(app.page)
+    await app.call('tasks.add', { name: 'a', command: 'echo begun | rev; sleep 600' })
+    await open('a')
+    await button('Edit').click()
+    await button('Test run').click()
+    await sees(pane, 'nugeb')
+    await closeWindow(app)
+    await soon(async () => (await app.call('runs.list', {}))[0]?.status).toBe('stopped')
+  })
+
   test('a removal is undone after the window was closed and opened again', LONG, async () => {
     const desktop = await startDesktop({ tray: false })
     const app = await launchApp({ env: desktop.env })

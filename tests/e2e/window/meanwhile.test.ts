@@ -123,6 +123,7 @@ inBrowser('shared variables lose nothing that was typed or changed, and stay sec
 
   await field('Name').fill('VAULT')
   await button('Save').click()
+  await button('Replace it').click()
   await soon(() => field('Name').inputValue()).toBe('')
   expect(await call('vars.list', {})).toMatchObject([{ value: 'theirs' }, { secret: true }])
 })

@@ -1,0 +1,158 @@
+import { describe, expect, test } from 'vitest'
+import { needs } from '../../support/needs'
+import { runToEnd } from '../support/app'
+import { LONG, openInBrowser, sees, soon } from './support'
+
+describe.runIf(needs('chromium'))('the window does what was meant', () => {
+  test('in the editor: Ctrl+Z, an expression over a rate, and a function’s arguments', LONG, async () => {
+    const { page, call, button, field, pane, open, heading } = await openInBrowser()
+    await call('tasks.add', { name: 'gone', command: 'true' })
+    await call('tasks.remove', { names: ['gone'] })
+    const when = { cron: '0 9 * * *', from: '2038-06-01' }
+    await call('tasks.add', { name: 'call', script: '/jobs/m.mjs', args: ['42', 'true'], ...when })
+    const sent: string[] = []
+    page.on('request', (request) => sent.push(request.url()))
+    await open('call')
+    await button('Edit').click()
+
+    await field('Repeat').selectOption('days')
+    expect(await field('Starting').inputValue()).toBe('2038-06-01')
+    await field('Cron expression').fill('0 8 * * MON')
+    await button('Tue').click()
+    await page.keyboard.press('Control+z')
+    await pane.getByRole('button', { name: /^Script options/ }).click()
+    await field('Function').fill('f')
+    await button('Save').click()
+    await heading('call')
+
+    const { cron, every, from, args } = await call('tasks.show', { name: 'call' })
+    expect([cron, every, from, args]).toEqual(['0 8 * * MON,TUE', undefined, '2038-06-01', [42, true]])
+    expect(sent.filter((url) => url.endsWith('tasks.undo'))).toEqual([])
+  })
+
+  test('a rate beside an expression outlasts the retyping of that expression', LONG, async () => {
+    const { call, button, field, open, heading } = await openInBrowser()
+    await call('tasks.add', { name: 'both', command: 'true', cron: '0 9 * * *', every: '2d', from: '2038-02-01 08:00' })
+    await open('both')
+    await button('Edit').click()
+    await field('Cron expression').clear()
+    await field('Cron expression').fill('0 7 * * *')
+    await button('Save').click()
+    await heading('both')
+    expect(await call('tasks.show', { name: 'both' })).toMatchObject({ cron: '0 7 * * *', every: '2d' })
+  })
+
+  test('a reload stops a test run', LONG, async () => {
+    const { page, call, button, field, pane } = await openInBrowser()
+    page.on('dialog', (question) => question.accept())
+    await button('New task').click()
+    await field('Command').fill('echo begun | rev; sleep 600')
+    await button('Test run').click()
+    await sees(pane, 'nugeb')
+    await page.reload()
+    await soon(async () => (await call('runs.list', {}))[0]?.status).toBe('stopped')
+  })
+
+  test('a task’s whole name in the palette opens it, and a retry can be had at once', LONG, async () => {
+    const { page, call, button, heading, row } = await openInBrowser()
+    await call('tasks.add', { name: 'schedule', command: 'false', retries: 1, retryDelay: '1h' })
+    await row('schedule').waitFor()
+    await page.keyboard.press('Control+k')
+    await page.getByRole('dialog').getByRole('textbox').fill('schedule')
+    await soon(() => page.locator('[role=option][data-highlighted]').innerText()).toBe('schedule')
+    await page.keyboard.press('Enter')
+    await heading('schedule')
+
+    await call('runs.start', { task: 'schedule' })
+    await button('Try again now').click()
+    const statuses = async () => (await call('runs.list', {})).map(({ status }) => status)
+    await soon(statuses).toEqual(['queued', 'failed', 'stopped', 'failed'])
+  })
+
+  test('a shared variable is not replaced unasked', LONG, async () => {
+    const { page, call, button, field, dialog, command } = await openInBrowser()
+    await call('vars.set', { name: 'REGION', value: 'north' })
+    await call('vars.set', { name: 'TOKEN', value: 'the first' })
+    await command('Shared variables')
+    await sees(dialog, 'REGION =')
+    await field('Name').fill('REGION')
+    await field('Value').fill('south')
+    await page.keyboard.press('Enter')
+    await button('Replace it').click()
+    await sees(dialog, 'REGION = south')
+
+    await button('Change TOKEN').click()
+    await field('Value').fill('mine')
+    await call('vars.set', { name: 'TOKEN', value: 'the second' })
+    await call('vars.set', { name: 'LAST', value: '1' })
+    await sees(dialog, 'LAST =')
+    await button('Save').click()
+    await sees(page.locator('body'), 'TOKEN was changed elsewhere')
+  })
+
+  test('the longest name can be restored beside its namesake', LONG, async () => {
+    const { call, button, command } = await openInBrowser()
+    const task = { name: 'n'.repeat(128), command: 'true' }
+    await call('tasks.add', task)
+    await call('tasks.remove', { names: [task.name] })
+    await call('tasks.add', task)
+    await command('Removed tasks')
+    await button('Restore under a new name').click()
+    await soon(async () => (await call('tasks.list', {})).map(({ name }) => name)).toContainEqual(
+      expect.stringMatching(/^n+ restored$/),
+    )
+  })
+})
+
+describe.runIf(needs('chromium'))('the window says what is so', () => {
+  test('a run under way hides no failure on the timeline, and a pause leaves no next time', LONG, async () => {
+    const { call, pane, row, open, command } = await openInBrowser()
+    await call('tasks.add', { name: 'flaky', command: 'test "$V" && exec sleep 600', every: '12h' })
+    for (let count = 0; count < 2; count++) await runToEnd({ call }, 'flaky')
+    await call('runs.start', { task: 'flaky', env: { V: '1' } })
+    await call('tasks.add', { name: 'soon', command: 'true', every: '20m' })
+    await command('Overview')
+    await pane.getByRole('img', { name: '2 failed, 0 missed' }).locator('[data-tone=danger]').first().waitFor()
+
+    const { pausedUntil } = await call('scheduler.snooze', { for: '1h' })
+    await sees(row('soon'), 'Paused')
+    const { lanes, gaps } = await call('runs.timeline', {})
+    expect(lanes.flatMap(({ due }) => due).filter((time) => time < pausedUntil!)).toEqual([])
+    expect(gaps.at(-1)).toMatchObject({ kind: 'paused', to: pausedUntil })
+    await open('soon')
+    await sees(pane, 'The scheduler is paused')
+    await open('flaky')
+    await sees(pane, 'Next: ')
+  })
+
+  test('a search says when runs have changed since', LONG, async () => {
+    const { page, call, button, field, pane, open } = await openInBrowser()
+    const say = async (V: string) =>
+      call('runs.wait', { id: (await call('runs.start', { task: 'say', env: { V } })).id })
+    await call('tasks.add', { name: 'say', command: 'echo "got $V"' })
+    await say('nothing')
+    await open('say')
+    await page.getByRole('tab', { name: 'History' }).click()
+    await field('Output contains').fill('refused')
+    await sees(pane, 'No run matches')
+    await say('refused')
+    await button('Search again').click()
+    await sees(pane, 'got refused')
+  })
+
+  test('in the smallest window, the output is reached by scrolling', LONG, async () => {
+    const { page, call, button, pane, open } = await openInBrowser({ viewport: { width: 720, height: 480 } })
+    await call('tasks.add', { name: 'first', command: 'echo broken >&2; false' })
+    for (const name of ['a', 'b', 'c']) await call('tasks.add', { name, command: 'true', after: 'first' })
+    await runToEnd({ call }, 'first')
+    await open('first')
+    await pane.getByRole('region', { name: 'Chain' }).waitFor()
+    await button('Why?').click()
+    await button('Show that run').click()
+    await sees(pane.getByRole('log'), 'broken')
+    await soon(async () => {
+      const { y = 0, height = 0 } = (await pane.getByRole('log').boundingBox()) ?? {}
+      return Math.min(y + height, page.viewportSize()!.height) - y
+    }).toBeGreaterThan(100)
+  })
+})
