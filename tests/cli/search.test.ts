@@ -16,7 +16,7 @@ test('runs finds output by text and time, with an engine and without, and logs n
     return (await belfry.api.call('runs.wait', { id })).run
   }
   const filler = (bytes: number) => 'filling\n'.repeat(bytes / 8)
-  const first = await printing('ok\r\n\x1b[31mÉCHEC: Disk [a.*] full\x1b[0m\r\néchec: disk again\n')
+  const first = await printing('ok\r\n\x1b[31mÉCHEC\x1b[0m: Disk [a.*] full\r\néchec: disk again\n')
   await printing('')
   // Across two pieces of the reading, and then in the part of a log that is past its limit.
   const second = await printing(`${filler(256 * 1024 - 8)}an échec: disk, split\n${filler(8000)}`)

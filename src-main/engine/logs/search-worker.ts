@@ -1,7 +1,7 @@
 // The thread that reads logs for a search, so that the engine's own thread stays free to start runs.
-import { stripVTControlCharacters } from 'node:util'
 import { parentPort, workerData } from 'node:worker_threads'
 import { attempt } from '../../../src-shared/errors'
+import { withoutEscapes } from '../../../src-shared/plain-text'
 import { logPaths } from './files'
 import { Matcher } from './matcher'
 import { readLog } from './reader'
@@ -9,6 +9,7 @@ import { partialCharacter } from './ring'
 
 /** The most of a line that is shown on each side of a match. */
 const CONTEXT = 1000
+const ESCAPE = 0x1b
 
 const { home, text } = workerData as { home: string; text: string }
 const matcher = new Matcher(text)
@@ -19,8 +20,12 @@ function lineAround(bytes: Buffer, start: number, end: number): string {
   const before = bytes.subarray(from + partialCharacter(bytes.subarray(from)), start).toString()
   // As a stream, which holds back a character that is cut short.
   const after = new TextDecoder().decode(bytes.subarray(end, end + CONTEXT), { stream: true })
-  const line = `${before.split(/[\r\n]/).at(-1)}${bytes.subarray(start, end)}${after.split(/[\r\n]/)[0]}`
-  return stripVTControlCharacters(line)
+  return `${before.split(/[\r\n]/).at(-1)}${bytes.subarray(start, end)}${after.split(/[\r\n]/)[0]}`
+}
+
+/** The bytes as they read, so that a text is found though its colour changes on the way. */
+function shown(bytes: Buffer): Buffer {
+  return bytes.includes(ESCAPE) ? Buffer.from(withoutEscapes(bytes.toString('latin1')), 'latin1') : bytes
 }
 
 function firstMatch(runId: number): string | undefined {
@@ -29,8 +34,8 @@ function firstMatch(runId: number): string | undefined {
     const { offset, bytes, size } = readLog(paths, from, buffer.length, buffer)
     const isFull = bytes.length === buffer.length
     // A match near the end of a full buffer is left to the next, which overlaps it and so has all of its line.
-    const start = matcher.find(isFull ? bytes.subarray(0, -CONTEXT) : bytes)
-    if (start >= 0) return lineAround(bytes, start, start + matcher.length)
+    const start = matcher.find(shown(isFull ? bytes.subarray(0, -CONTEXT) : bytes))
+    if (start >= 0) return lineAround(shown(bytes), start, start + matcher.length)
     from = offset + bytes.length - (isFull ? 2 * CONTEXT + matcher.length : 0)
     if (from >= size || bytes.length === 0) return undefined
   }
