@@ -139,6 +139,19 @@ test('a restore that cannot work changes nothing, and one with --replace keeps w
   expect((await used.run('', 'logs', 'mine')).stderr).not.toContain('left out of a backup')
 }, 180_000)
 
+test('a restore makes a version only of what it changes, and undo takes that back and nothing older', async () => {
+  const { json, run } = machine()
+  const file = join(tempFolder(), 'belfry.age')
+  await run('tasks: [{ name: applied, command: "true", secrets: { PW: own-secret } }]', 'apply', '-')
+  await json('add', 'mine', '--command', 'echo old')
+  await json('backup', 'create', file)
+  await json('set', 'mine', '--command', 'echo new')
+  await json('backup', 'restore', file, '--replace')
+  expect(await json('changes', 'applied')).toHaveLength(1)
+  expect(await json('undo')).toMatchObject({ reverted: ['mine'], removed: [] })
+  expect((await json('show', 'mine')).command).toBe('echo new')
+}, 180_000)
+
 test('the final move after a trial brings the runs since, and all that named the old home follows or is listed', async () => {
   const [old, fresh] = [machine(), machine()]
   const file = join(tempFolder(), 'belfry.age')

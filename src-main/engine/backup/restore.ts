@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { BelfryError } from '../../../src-shared/errors'
 import { listOf } from '../../../src-shared/list'
 import { message } from '../../../src-shared/messages/message'
 import { each, filter, flatMap, inSlices, keyBy, map, setOf, type Work } from '../../slices'
 import { probePaths } from '../machine/path-probe'
 import { PATH_KEYS } from '../model/paths'
+import { mapSecrets, secretsOf } from '../model/secret'
 import { settingsSchema } from '../model/settings'
 import { isFailure, type RunRecord } from '../model/run'
+import type { NamedFields } from '../model/version'
 import type { ClockChanges } from '../scheduler/clock-changes'
 import type { DowntimeLog } from '../scheduler/downtime-log'
 import type { Loop } from '../scheduler/loop'
@@ -79,6 +82,18 @@ function* tasksInDoubt({ tasks, records }: Contents, home: NewHome): Work<string
   })
 }
 
+/** A secret is sealed differently each time, so one that is here already would otherwise pass for a change. */
+function withSecretsAsStored({ catalog, vault }: Dependencies, id: string, fields: NamedFields): NamedFields {
+  const entry = catalog.get(id)
+  if (!entry) return fields
+  const stored = secretsOf(entry.fields)
+  return mapSecrets(fields, (secret, field) => {
+    const old = stored.get(field) ?? secret
+    const opened = vault.peek(old)
+    return opened.status === 'open' && isDeepStrictEqual(opened, vault.peek(secret)) ? old : secret
+  })
+}
+
 function movedRecord({ vault }: Dependencies, record: NamedRecord, home: NewHome): NamedRecord {
   const { kind, value, secret = '' } = record
   if (kind === 'variable') return { ...record, value: { value: home.value(value.value) } }
@@ -112,7 +127,9 @@ async function saveTasks(
   check: () => void,
 ): Promise<string | null> {
   const { archive, catalog, store, vault, versions, snapshots } = deps
-  const put = await inSlices(map(contents.tasks, ({ id, fields }) => ({ id, fields: home.task(fields) })))
+  const put = await inSlices(
+    map(contents.tasks, ({ id, fields }) => ({ id, fields: withSecretsAsStored(deps, id, home.task(fields)) })),
+  )
   const arriving = await inSlices(keyBy(put, ({ id }) => id))
   const records = contents.records
     .filter(({ kind }) => RECORD_KINDS.includes(kind))

@@ -74,7 +74,7 @@ export class Undo {
     })
   }
 
-  /** Takes back the change with `id`, or else the newest removal, apply or import of which anything can still be taken back. */
+  /** Takes back the change with `id`, or else the newest removal, apply, import or restore of which anything can still be taken back. */
   *reversal(id: string | undefined): Work<Reversal> {
     const { versions } = this.deps
     const parts = yield* versions.changes()
@@ -96,7 +96,7 @@ export class Undo {
     const isCandidate = (change: Change): boolean => {
       if (id !== undefined) return change.id === id
       const removes = byChange.get(change.id)?.some(({ after }) => !after) ?? false
-      return !change.undoes && !undone.has(change.id) && (change.by === 'apply' || change.by === 'import' || removes)
+      return !change.undoes && !undone.has(change.id) && (['apply', 'import', 'backup'].includes(change.by) || removes)
     }
     for (const change of newestFirst.filter(isCandidate)) {
       const reversal = yield* this.reverse(change.id, byChange.get(change.id) ?? [], removalOf)
