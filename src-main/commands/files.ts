@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { EXPORT_FORMATS, IMPORT_FORMATS } from '../formats/choices'
 import { desktopOf } from './app'
-import { command } from './command'
+import { command, type Desktop } from './command'
 import { keyChanges, locale, previewShape } from './shapes'
 
 // Loaded on demand: the parsers for YAML, XML and plists are large, and most engines never need them.
@@ -124,10 +124,7 @@ export const fileCommands = {
     summary: 'Ask the user for a file to apply or import, and read it; null if none is chosen',
     input: z.strictObject({}),
     output: pickedFile.nullable(),
-    async run(_input, { host }) {
-      const path = await desktopOf(host).pick({ kind: 'file' })
-      return path === null ? null : (await transfer()).readPicked(path)
-    },
+    run: async (_input, { host }) => pickFile(desktopOf(host)),
   }),
 
   'tasks.export': command({
@@ -136,4 +133,9 @@ export const fileCommands = {
     output: exportResult,
     run: async (input, context) => (await transfer()).exportTasks(context, input),
   }),
+}
+
+export async function pickFile(desktop: Desktop): Promise<PickedFile | null> {
+  const path = await desktop.pick({ kind: 'file' })
+  return path === null ? null : (await transfer()).readPicked(path)
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { app, dialog, Menu, nativeTheme } from 'electron'
 import { chooseLocale, type Locale } from '../../src-shared/messages/locale'
 import { message, word, type Text } from '../../src-shared/messages/message'
-import { hasNewFolder, startHost } from '../host/host'
+import { hasNewFolder, startHost, type RunningHost } from '../host/host'
 import { onEndSignal } from '../host/signals'
 import type { Context } from '../commands/command'
 import { textOf } from '../../src-shared/errors'
@@ -39,17 +39,21 @@ export async function runApp({ home, hidden }: Launch): Promise<number> {
     app.on('window-all-closed', () => undefined)
     await app.whenReady()
 
-    const host = await startHost({
-      home,
-      kind: 'desktop',
-      desktop: window,
-      probes: electronProbes(),
-      onRun: (run) => wait.waitFor(run),
-    }).finally(() => wait.end())
-    if (!host) return await showServe(home, window, hidden)
-    quitThroughEngine(host.context)
-    const notifier = attachUi(localBackend(host.context), window)
+    const start = (): Promise<RunningHost | null> =>
+      startHost({
+        home,
+        kind: 'desktop',
+        desktop: window,
+        probes: electronProbes(),
+        onRun: (run) => wait.waitFor(run),
+      }).finally(() => wait.end())
+    let host = await start()
+    const backend = host ? localBackend(host.context) : await RemoteBackend.connect(home, window)
+    const notifier = attachUi(backend, window)
     if (!hidden) window.open()
+    if (backend instanceof RemoteBackend) host = await takeOverFromServe(backend, window, start)
+    if (!host) return 0
+    quitThroughEngine(host.context)
     await host.closed
     if (host.hasMoved) {
       const notice = message('host.movedReopen', { home })
@@ -66,9 +70,12 @@ export async function runApp({ home, hidden }: Launch): Promise<number> {
   }
 }
 
-/** The app as the window, tray and notifications of a running `serve`, which goes on when the app quits. */
-async function showServe(home: string, window: MainWindow, hidden: boolean): Promise<number> {
-  const backend = await RemoteBackend.connect(home, window)
+/** Starts the app's own engine if `serve` dies and does not come back. Null once either quits; `serve` outlasts the app. */
+async function takeOverFromServe(
+  backend: RemoteBackend,
+  window: MainWindow,
+  start: () => Promise<RunningHost | null>,
+): Promise<RunningHost | null> {
   const quit = new Promise<'quit'>((resolve) => {
     app.on('before-quit', (event) => {
       event.preventDefault()
@@ -76,13 +83,14 @@ async function showServe(home: string, window: MainWindow, hidden: boolean): Pro
     })
     onEndSignal(() => resolve('quit'))
   })
-  attachUi(backend, window)
-  if (!hidden) window.open()
   const ending = await Promise.race([quit, backend.ended])
   window.remember()
-  // `serve` died and did not come back, so restart the app to host the scheduler itself.
-  if (ending === 'died') relaunch(window)
-  return 0
+  if (ending === 'quit') return null
+  const host = await start()
+  if (host) backend.handOver(localBackend(host.context))
+  // Another engine got there first.
+  else relaunch(window)
+  return host
 }
 
 function relaunch(window: MainWindow): void {

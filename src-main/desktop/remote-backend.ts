@@ -4,6 +4,7 @@ import { call } from '../api/request'
 import type { WindowEvent } from '../commands/bridge'
 import type { Desktop } from '../commands/command'
 import type { BelfryEvent } from '../commands/events'
+import { pickFile } from '../commands/files'
 import { saveOutput } from '../commands/output'
 import type { CommandName, Input, Output } from '../commands/table'
 import type { Settings } from '../engine/model/settings'
@@ -24,6 +25,7 @@ async function openEvents(home: string): Promise<{ events: Stream; settings: Set
 /** The engine of a running `belfry serve`, reached through its socket. */
 export class RemoteBackend implements Backend {
   isQuitting = false
+  private successor?: Backend
   /** Settles once that engine has quit, or has died and not come back. */
   readonly ended: Promise<'quit' | 'died'>
   private readonly listeners = new Set<(event: BackendEvent) => void>()
@@ -44,8 +46,10 @@ export class RemoteBackend implements Backend {
 
   async call<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
     const { home, desktop } = this
-    // These two show a dialog, which only this process can do.
+    if (this.successor) return this.successor.call(name, input)
+    // These three show a dialog, which only this process can do.
     if (name === 'app.pick') return { path: await desktop.pick(input as Input<'app.pick'>) } as Output<Name>
+    if (name === 'tasks.pickFile') return (await pickFile(desktop)) as Output<Name>
     if (name !== 'runs.saveLog') return call(home, name, input)
     const { id } = await call(home, 'runs.show', input as Input<'runs.saveLog'>)
     return (await saveOutput(desktop, id, () => openOutput(home, id, {}))) as Output<Name>
@@ -57,7 +61,20 @@ export class RemoteBackend implements Backend {
   }
 
   reportFault(error: unknown): void {
-    console.error(error)
+    if (this.successor) this.successor.reportFault(error)
+    else console.error(error)
+  }
+
+  /** Once it has `ended`, leads to another engine, so that the window stays open with what was typed in it. */
+  handOver(successor: Backend): void {
+    this.successor = successor
+    successor.subscribe((event) => this.emit(event))
+    this.announce(successor.settings)
+  }
+
+  private announce(settings: Settings): void {
+    this.emit({ type: 'config.changed', settings })
+    this.emit({ type: 'connection', state: 'open' })
   }
 
   private emit(event: BackendEvent): void {
@@ -87,8 +104,7 @@ export class RemoteBackend implements Backend {
       await sleep(RETRY_EVERY)
       const found = await openEvents(this.home).catch(() => undefined)
       if (!found) continue
-      this.emit({ type: 'config.changed', settings: found.settings })
-      this.emit({ type: 'connection', state: 'open' })
+      this.announce(found.settings)
       return found.events
     }
     return undefined

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path'
-import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron'
+import { app, BrowserWindow, dialog, nativeTheme, screen, session, type DownloadItem } from 'electron'
 import type { Locale } from '../../src-shared/messages/locale'
 import { message, word } from '../../src-shared/messages/message'
 import type { WindowEvent } from '../commands/bridge'
@@ -43,6 +43,7 @@ export class MainWindow implements Desktop {
 
   serve(surroundings: Surroundings): void {
     this.attach(surroundings)
+    session.defaultSession.on('will-download', (_event, item) => this.followSaving(item, surroundings.locale()))
   }
 
   open(target: { task?: string; run?: number } = {}): void {
@@ -148,11 +149,22 @@ export class MainWindow implements Desktop {
     writeWindowState(this.stateFile, this.state)
   }
 
+  /** A page is not told how its saving of a file ends. */
+  private followSaving(item: DownloadItem, locale: Locale): void {
+    item.setSaveDialogOptions({ title: 'Belfry', defaultPath: join(app.getPath('downloads'), item.getFilename()) })
+    item.once('done', (_event, state) => {
+      if (state !== 'interrupted') return
+      const text = word(message('desktop.notSaved', { path: item.getSavePath() }), locale)
+      void dialog.showMessageBox({ type: 'error', title: 'Belfry', message: text })
+    })
+  }
+
   private async askToDiscard(window: BrowserWindow, locale: Locale): Promise<void> {
     this.open()
     // Never the blocking kind of dialog, which would hold up the scheduler.
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
+      title: 'Belfry',
       message: word(message('desktop.unsaved'), locale),
       buttons: [word(message('desktop.keepEditing'), locale), word(message('desktop.discard'), locale)],
       cancelId: 0,

@@ -1117,6 +1117,7 @@ export default {
     'Your tasks keep their schedules. To come back, use the tray icon or open Belfry again.',
   'desktop.loginFailed': 'Start at login could not be changed',
   'desktop.unsaved': 'Close the window and discard your unsaved edits?',
+  'desktop.notSaved': '{path} could not be written. Save it somewhere else.',
   'desktop.keepEditing': 'Keep editing',
   'desktop.discard': 'Discard',
 
@@ -1191,6 +1192,8 @@ export default {
     'This task runs {file}. Save it, then drop the other script. | This task runs {file}. Save it, then drop the other {count} scripts one at a time.',
   'shell.noDrop': 'A browser does not tell a dropped file’s path. Make a new task, and type the path there.',
   'shell.unreachable': 'Belfry cannot be reached',
+  'shell.lostServe':
+    '“belfry serve” is not answering, so what you see may be out of date. If it is not back in 15 s, the app takes over.',
 
   'commands.new': 'New task',
   'commands.pause': 'Pause the scheduler',
@@ -1297,7 +1300,7 @@ export default {
   'timeline.title': 'Last and next 24 hours',
   'timeline.now': 'Now',
   'timeline.due': 'Due',
-  'timeline.gap': 'Asleep or off',
+  'timeline.gap': 'Asleep, off or paused',
   'timeline.asleep': 'Asleep',
   'timeline.off': 'Belfry off',
   'timeline.paused': 'Paused',
@@ -1489,6 +1492,7 @@ export default {
   'editor.serviceSaved': 'Saved. The service goes on as it was started, until you restart it.',
   'editor.typedSince': 'Saved. What you typed meanwhile is not saved yet.',
   'editor.savedAnyway': '“{name}” is saved: that had begun before you left.',
+  'editor.crossed': 'Not saved yet: the task was changed elsewhere just then. Look it over, and save again.',
   'editor.testSkipsConditions': 'A test run does not wait for the task’s conditions.',
   'editor.clash.title': 'This task was changed elsewhere while you were editing',
   'editor.clash.now': '{field} is now',

@@ -1046,6 +1046,7 @@ export default {
   'desktop.stillRunningDetail': '任务会照常按计划运行。点击托盘图标或再次打开 Belfry 即可返回。',
   'desktop.loginFailed': '无法更改“登录时启动”',
   'desktop.unsaved': '关闭窗口并放弃未保存的修改？',
+  'desktop.notSaved': '无法写入 {path}。请保存到别处。',
   'desktop.keepEditing': '继续编辑',
   'desktop.discard': '放弃',
 
@@ -1118,6 +1119,7 @@ export default {
   'shell.oneScript': '这个任务只运行 {file}。保存后，请逐个拖入其余 {count} 个脚本。',
   'shell.noDrop': '浏览器不会提供拖入文件的路径。请新建任务并填写路径。',
   'shell.unreachable': '无法连接到 Belfry',
+  'shell.lostServe': '“belfry serve”没有响应，显示的内容可能已过时。若 15 秒内没有恢复，应用将接管。',
 
   'commands.new': '新建任务',
   'commands.pause': '暂停调度',
@@ -1223,7 +1225,7 @@ export default {
   'timeline.title': '前后 24 小时',
   'timeline.now': '现在',
   'timeline.due': '计划',
-  'timeline.gap': '睡眠或未运行',
+  'timeline.gap': '睡眠、未运行或暂停',
   'timeline.asleep': '睡眠',
   'timeline.off': '未运行',
   'timeline.paused': '已暂停',
@@ -1415,6 +1417,7 @@ export default {
   'editor.serviceSaved': '已保存。重启之前，服务仍按启动时的配置运行。',
   'editor.typedSince': '已保存。你在保存期间输入的内容还没有保存。',
   'editor.savedAnyway': '“{name}”已保存：你离开前保存就已开始。',
+  'editor.crossed': '尚未保存：任务刚刚在别处被修改了。请检查后再次保存。',
   'editor.testSkipsConditions': '试运行不会等待这个任务的运行条件。',
   'editor.clash.title': '在你编辑期间，这个任务在别处被修改了',
   'editor.clash.now': '{field}现在是',

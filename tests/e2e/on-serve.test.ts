@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { createBelfry, PATIENTLY } from '../support/belfry'
 import { tempFolder } from '../support/folder'
 import { hasElectron, spawnApp, startApp } from './support/app'
 import { hasDesktop, startDesktop } from './support/screen'
+import { LONG, partsOf, willPick } from './window/support'
 
 describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
   test('the app shows its window and its notifications, outlasts its restart, and ends with it', async () => {
@@ -43,6 +44,39 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
     await belfry.json(['quit'])
     await closed
   })
+
+  test(
+    'the app picks a file for it, and takes over from it with what was typed',
+    async () => {
+      const belfry = createBelfry()
+      const server = await belfry.serve()
+      const app = await startApp({ home: belfry.home })
+      const page = await app.window()
+      const { button, field, choose, heading } = partsOf(page)
+      const file = join(tempFolder(), 'tasks.yaml')
+      writeFileSync(file, 'tasks: [{ name: picked, command: "true" }]')
+      await willPick(app.electron, file)
+      await choose('Menu', 'Apply a task file')
+      await button('Choose a file…').click()
+      await button('Apply').click()
+
+      await button('New task').click()
+      await field('Name').fill('typed')
+      await field('Command').fill('true')
+      server.child.kill('SIGKILL')
+      const notice = page.getByText('the app takes over')
+      await notice.waitFor()
+      await notice.waitFor({ state: 'detached' })
+      await button('Save').click()
+      await heading('typed')
+      expect(await belfry.json(['list'])).toMatchObject([{ name: 'picked' }, { name: 'typed' }])
+      expect(await belfry.json(['status'])).toMatchObject({ host: 'desktop' })
+      const closed = app.electron.waitForEvent('close')
+      await belfry.json(['quit'])
+      await closed
+    },
+    LONG.timeout,
+  )
 
   test('quitting the app leaves serve running, and "belfry open" finds the app', async () => {
     const belfry = createBelfry()
