@@ -105,6 +105,8 @@ export async function show(page: Page, scene: Scene): Promise<void> {
     await open(page, 'Sync notes')
     await page.locator('dialog .danger').click()
   }
+  // A dialog that holds pasted text would hold up the reload.
+  if (await page.locator('dialog textarea').first().isVisible()) await page.keyboard.press('Escape')
   // A reload would keep the view.
   await page.evaluate(() => history.replaceState(null, ''))
   await page.reload()

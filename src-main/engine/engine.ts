@@ -191,7 +191,7 @@ export class Engine {
 
   /** The task's run that is under way, else the first in its queue. */
   currentRun(taskId: string): RunRecord | undefined {
-    return this.core.queue.currentOf(taskId)?.record
+    return this.core.queue.foremostOf(taskId)?.record
   }
 
   /** A stored run, with what is true of it only now. */

@@ -64,7 +64,7 @@ function summaryOf({ kind, group, output }: ChannelView): string {
     <div class="row">
       <div class="grow">
         <component :is="heading">{{ $t('channels.title') }}</component>
-        <p class="small muted">{{ $t(alerts.channels?.length ? 'channels.about' : 'channels.none') }}</p>
+        <p class="small muted">{{ $t(alerts.channels?.length === 0 ? 'channels.none' : 'channels.about') }}</p>
       </div>
       <UiButton :icon="Plus" @click="dialog = {}">{{ $t('channels.add') }}</UiButton>
     </div>

@@ -4,6 +4,7 @@ import { defineStore } from 'pinia'
 import { computed, nextTick, ref, shallowRef } from 'vue'
 import type { TaskView } from '../../src-main/commands/shapes'
 import type { TaskFields } from '../../src-main/engine/model/task'
+import { dismissDialogs } from '../ui/unsaved'
 
 export type View =
   /** The overview; in a narrow window, the list. */
@@ -66,7 +67,7 @@ export const useNavigation = defineStore('navigation', () => {
   useEventListener('popstate', async ({ state }) => {
     // An address with a new token makes an entry that has no view.
     if (state === null) history.replaceState(entryOf(view.value), '')
-    else if (!(await move(state as View))) history.pushState(entryOf(view.value), '')
+    else if (!((await dismissDialogs()) && (await move(state as View)))) history.pushState(entryOf(view.value), '')
   })
 
   async function revealList(): Promise<void> {

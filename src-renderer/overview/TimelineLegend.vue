@@ -2,7 +2,7 @@
 import { LOOKS } from '../ui/status'
 import TimelineMark from './TimelineMark.vue'
 
-const STATUSES = ['succeeded', 'failed', 'missed'] as const
+const STATUSES = ['running', 'succeeded', 'failed', 'missed'] as const
 </script>
 
 <template>

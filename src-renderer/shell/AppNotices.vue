@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { CircleAlert, CirclePause, Power, TriangleAlert, Unplug } from '@lucide/vue'
+import { isDesktop } from '../api'
 import LoginOffer from '../settings/LoginOffer.vue'
 import { useTasks } from '../tasks/store'
 import { useFormat } from '../ui/format'
@@ -15,7 +16,7 @@ const tasks = useTasks()
 <template>
   <header class="notices stack" aria-live="polite">
     <UiNote v-if="engine.connection !== 'open'" tone="danger" :icon="Unplug">{{
-      $t(`shell.${engine.connection}`)
+      $t(isDesktop ? 'shell.lostServe' : `shell.${engine.connection}`)
     }}</UiNote>
     <template v-else-if="engine.status">
       <UiNote v-if="engine.status.quitting" tone="quiet" :icon="Power">{{ $t('shell.quitting') }}</UiNote>

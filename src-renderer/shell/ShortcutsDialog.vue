@@ -9,6 +9,7 @@ const SHORTCUTS = {
     'commands.new': 'N',
     'overview.title': 'O',
     'list.search': '/',
+    'commands.search': 'F',
     'commands.settings': 'Mod+,',
     'shortcuts.undo': 'Mod+Z',
   },

@@ -1,14 +1,15 @@
 import { until, useEventListener } from '@vueuse/core'
-import { nextTick } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { MenuAction } from '../../src-main/commands/bridge'
 import { call, isDesktop, onEvent } from '../api'
 import { useTaskActions } from '../tasks/actions'
 import { FIRST_CRON } from '../tasks/editor/plan'
 import { useTasks } from '../tasks/store'
+import { useDrop } from '../transfer/drop'
 import { isPressed, isTyping } from '../ui/action'
 import { useFeedback } from '../ui/feedback'
 import { fileNameOf } from '../ui/format'
+import { dismissDialogs } from '../ui/unsaved'
 import { useCommands } from './commands'
 import { useNavigation } from '../navigation/store'
 
@@ -20,6 +21,7 @@ export function useInput(): void {
   const tasks = useTasks()
   const actions = useTaskActions()
   const feedback = useFeedback()
+  const drop = useDrop()
 
   // What is under the pointer may have changed by the second click of a double click: Save has become Run, say.
   useEventListener(
@@ -56,21 +58,19 @@ export function useInput(): void {
     let id: string | undefined
     if (run !== undefined) id = (await call('runs.show', { id: run })).taskId
     else if (name !== undefined) id = (await call('tasks.show', { name })).id
-    if (id === undefined) return
-    navigation.dialog = undefined
-    await navigation.showTask(id, run)
+    if (id !== undefined && (await dismissDialogs())) await navigation.showTask(id, run)
   }
 
   async function obeyMenu(action: MenuAction): Promise<void> {
     // Both the page and the menu may hear a shortcut, and a dialog that is already open keeps what it holds.
-    if (navigation.dialog === action) return
-    navigation.dialog = undefined
-    await nextTick(commands.app[action].run)
+    if (navigation.dialog !== action && (await dismissDialogs())) await commands.app[action].run()
   }
 
-  async function startTaskFor([script, ...others]: string[]): Promise<void> {
-    if (script === undefined) return
+  async function takeDrop([script, ...others]: string[]): Promise<void> {
+    if (script === undefined || !(await dismissDialogs())) return
     const file = fileNameOf(script)
+    const dialog = drop.keepFor(file)
+    if (dialog) return void (navigation.dialog = dialog)
     const name = file.replace(/(?<=.)\.[^.]*$/, '')
     const { moves } = navigation
     await navigation.go({ kind: 'new', fields: { name, script, cron: FIRST_CRON } })
@@ -83,7 +83,7 @@ export function useInput(): void {
   onEvent((event) => {
     if (event.type === 'window.menu') void obeyMenu(event.action)
     else if (event.type === 'window.show') void feedback.attempt(show(event.task, event.run))
-    else if (event.type === 'window.drop' && !navigation.dialog) void startTaskFor(event.paths)
+    else if (event.type === 'window.drop' && !navigation.dialog) void takeDrop(event.paths)
   })
 
   // A browser would leave the page to show the file, and it never tells a page a file's path.

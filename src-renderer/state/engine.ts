@@ -1,9 +1,10 @@
 import { computedAsync } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { ref, shallowRef, watchEffect } from 'vue'
+import { ref, watchEffect } from 'vue'
 import type { Status } from '../../src-main/commands/shapes'
 import { call, isDesktop, onEvent } from '../api'
 import { useSettings } from './settings'
+import { useTold } from './told'
 import { useFeedback } from '../ui/feedback'
 import { useFormat } from '../ui/format'
 import type { ConnectionEvent } from '../web-bridge'
@@ -13,7 +14,7 @@ export const useEngine = defineStore('engine', () => {
   const settings = useSettings()
   const feedback = useFeedback()
   const format = useFormat()
-  const status = shallowRef<Status>()
+  const { current: status, take, tell } = useTold<Status>()
   const connection = ref<ConnectionEvent['state']>('open')
   /** Goes up with each connection, once the language is known: whatever is shown must then be read afresh. */
   const epoch = ref(0)
@@ -32,13 +33,12 @@ export const useEngine = defineStore('engine', () => {
   watchEffect(() => (format.zone = status.value?.zone))
 
   async function connect(): Promise<void> {
-    const [current] = await Promise.all([call('app.status', {}), settings.load()])
-    status.value = current
+    await Promise.all([take(call('app.status', {})), settings.load()])
     epoch.value++
   }
 
   onEvent((event) => {
-    if (event.type === 'status.changed') status.value = event.status
+    if (event.type === 'status.changed') tell(event.status)
     if (event.type !== 'connection') return
     connection.value = event.state
     // If this is not answered, the connection is made again.
@@ -47,7 +47,7 @@ export const useEngine = defineStore('engine', () => {
   if (isDesktop) void feedback.attempt(connect())
 
   async function send(name: 'scheduler.pause' | 'scheduler.resume' | 'app.dismiss'): Promise<void> {
-    status.value = (await feedback.attempt(call(name, {}))) ?? status.value
+    await feedback.attempt(take(call(name, {})))
   }
 
   /** Whether the scheduler will still be paused at `time`, as things stand. */

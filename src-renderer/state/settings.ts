@@ -1,16 +1,17 @@
 import { usePreferredDark } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, shallowRef, watchEffect } from 'vue'
+import { computed, watchEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Locale } from '../../src-shared/messages/locale'
 import type { Settings } from '../../src-main/engine/model/settings'
 import { call, onEvent } from '../api'
 import { systemLocale } from '../i18n'
+import { useTold } from './told'
 
 export const useSettings = defineStore('settings', () => {
   const i18n = useI18n()
   const prefersDark = usePreferredDark()
-  const values = shallowRef<Settings>()
+  const { current: values, take, tell } = useTold<Settings>()
 
   const locale = computed<Locale>(() => {
     const language = values.value?.language ?? 'system'
@@ -24,15 +25,15 @@ export const useSettings = defineStore('settings', () => {
   })
 
   onEvent((event) => {
-    if (event.type === 'config.changed') values.value = event.settings
+    if (event.type === 'config.changed') tell(event.settings)
   })
 
   async function load(): Promise<void> {
-    values.value = await call('config.get', {})
+    await take(call('config.get', {}))
   }
 
   async function set(key: keyof Settings | 'secretKey', value: string | number | null): Promise<void> {
-    values.value = await call('config.set', { key, value })
+    await take(call('config.set', { key, value }))
   }
 
   return { values, locale, load, set }

@@ -2,7 +2,7 @@
 import { CalendarClock, TriangleAlert } from '@lucide/vue'
 import { useFormat } from '../ui/format'
 import UiIcon from '../ui/UiIcon.vue'
-import UiTime from '../ui/UiTime.vue'
+import NextRun from './NextRun.vue'
 
 /** `zone` is the task's own, if it has one. */
 defineProps<{ reading: string; times: string[]; warnings: string[]; zone?: string }>()
@@ -18,7 +18,7 @@ const format = useFormat()
         <span class="grow figures"
           >{{ format.moment(time, zone ?? format.foreignZone) }} {{ zone ?? format.foreignZone }}</span
         >
-        <UiTime :time="time" />
+        <NextRun :time="time" />
       </li>
     </ol>
     <template v-for="warning in warnings" :key="warning">

@@ -15,7 +15,7 @@ import {
 import { defineStore } from 'pinia'
 import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../src-main/commands/shapes'
-import type { Input } from '../../src-main/commands/table'
+import type { CommandName, Input, Output } from '../../src-main/commands/table'
 import { call } from '../api'
 import { useNavigation } from '../navigation/store'
 import { useSettings } from '../state/settings'
@@ -40,8 +40,15 @@ export const useTaskActions = defineStore('task-actions', () => {
   const settings = useSettings()
   const dialog = useTaskDialog()
   const { attempt, tell, ask } = useFeedback()
-  /** The tasks that have been asked to run, and have not answered yet. */
-  const starting = new Set<string>()
+  const unanswered = new Set<string>()
+
+  /** `call`, unless the very same is still waiting for its answer: a second press is then impatience, and does nothing. */
+  async function callOnce<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
+    const key = JSON.stringify([name, input])
+    if (unanswered.has(key)) return undefined
+    unanswered.add(key)
+    return call(name, input).finally(() => unanswered.delete(key))
+  }
 
   function setEnabled(chosen: TaskView[], enabled: boolean): Promise<TaskView[] | undefined> {
     return attempt(call(enabled ? 'tasks.enable' : 'tasks.disable', { names: namesOf(chosen) }))
@@ -49,10 +56,9 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   /** Unlike `run`, it leaves a refusal to its caller, and the skipping of a run whose input was typed for it. */
   async function start(task: TaskView, options: RunOptions = {}): Promise<void> {
-    if (starting.has(task.id)) return
-    starting.add(task.id)
     const show = navigation.showTaskLater()
-    const started = await call('runs.start', { task: task.name, ...options }).finally(() => starting.delete(task.id))
+    const started = await callOnce('runs.start', { task: task.name, ...options })
+    if (!started) return
     await show(task.id)
     if (!task.current || started.startedAt) return
     // The page goes on showing the earlier run, so nothing else would say what became of this one.
@@ -67,7 +73,7 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   async function restart(task: TaskView): Promise<void> {
     const show = navigation.showTaskLater()
-    if (await attempt(call('runs.restart', { task: task.name }))) await show(task.id)
+    if (await attempt(callOnce('runs.restart', { task: task.name }))) await show(task.id)
   }
 
   /** Starts a snooze, or ends it if all of them have one. One that is off has nothing to snooze. */
@@ -85,7 +91,7 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   async function duplicate(task: TaskView): Promise<void> {
     const show = navigation.showTaskLater()
-    const copy = await attempt(call('tasks.duplicate', { name: task.name }))
+    const copy = await attempt(callOnce('tasks.duplicate', { name: task.name }))
     if (!copy) return
     tasks.accept(copy)
     tell({ text: t('tasks.duplicated', { name: copy.name }) })
@@ -94,7 +100,7 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   /** Takes back a change: by default the newest removal, apply or import, whoever made it and whenever. */
   async function undo(change?: string): Promise<void> {
-    const undone = await attempt(call('tasks.undo', { change }))
+    const undone = await attempt(callOnce('tasks.undo', { change }))
     if (!undone) return
     const { restored, reverted, removed, left } = undone
     const counts = { restored: restored.length, reverted: reverted.length, removed: removed.length }

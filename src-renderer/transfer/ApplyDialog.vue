@@ -60,7 +60,13 @@ async function commit(): Promise<void> {
 
 <template>
   <UiDialog :title="$t('apply.title')" size="large" :is-busy="transfer.isSending" @close="emit('close')">
-    <SourceInput v-model="transfer.source" :label="$t('apply.source')" :example="EXAMPLE" :error="transfer.error" />
+    <SourceInput
+      v-model="transfer.source"
+      v-model:pasted="transfer.pasted"
+      :label="$t('apply.source')"
+      :example="EXAMPLE"
+      :error="transfer.error"
+    />
     <template v-if="transfer.preview">
       <ReportList
         v-slot="{ item }"

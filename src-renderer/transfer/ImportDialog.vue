@@ -76,6 +76,7 @@ async function commit(): Promise<void> {
   <UiDialog :title="$t('import.title')" size="large" :is-busy="transfer.isSending" @close="emit('close')">
     <SourceInput
       v-model="transfer.source"
+      v-model:pasted="transfer.pasted"
       :label="$t('import.source')"
       example="30 2 * * * ~/bin/backup.sh"
       :error="transfer.error"

@@ -1,14 +1,15 @@
 <script setup lang="ts">
 import { FileText, FolderOpen, X } from '@lucide/vue'
-import { useEventListener } from '@vueuse/core'
 import { computed, onScopeDispose, ref, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { call, isDesktop, messageOf, onEvent } from '../api'
+import { call, isDesktop, messageOf } from '../api'
 import { fileNameOf } from '../ui/format'
 import UiButton from '../ui/UiButton.vue'
 import UiField from '../ui/UiField.vue'
 import UiIcon from '../ui/UiIcon.vue'
-import type { Source } from './source'
+import { useUnloadGuard } from '../ui/unsaved'
+import { useDrop, type Drop } from './drop'
+import { sourceOf, type Source } from './source'
 
 /** The engine's limit, checked here too so that a huge file is not read only to be refused. */
 const MAX_BYTES = 16 * 1024 * 1024
@@ -20,16 +21,15 @@ const { takesSeveral, error = undefined } = defineProps<{
   takesSeveral?: boolean
 }>()
 const source = defineModel<Source | undefined>({ required: true })
+/** It stays while a file stands in its place. */
+const pasted = defineModel<string>('pasted', { required: true })
 
 const { t } = useI18n()
 const chooser = useTemplateRef('chooser')
 const fileName = computed(() => (source.value && 'fileName' in source.value ? source.value.fileName : undefined))
-const pasted = ref(source.value && 'text' in source.value ? source.value.text : '')
-watch(pasted, takePasted, { flush: 'sync' })
+useUnloadGuard(() => pasted.value.trim() !== '')
 const fileError = ref<string>()
 watch(source, (value) => value && (fileError.value = undefined))
-/** The desktop app tells these just after the page's own `drop`, and so before the file has been read. */
-let droppedPaths: string[] = []
 
 function put(value: Source | undefined, error?: string): void {
   source.value = value
@@ -45,10 +45,8 @@ function base64Of(file: File): Promise<string> {
   })
 }
 
-async function read(list: FileList | null | undefined): Promise<void> {
-  const given = [...(list ?? [])]
+async function read({ files: given, paths }: Drop): Promise<void> {
   if (given.length === 0) return
-  droppedPaths = []
   const name = given.map((file) => file.name).join(', ')
   if (given.length > 1 && !takesSeveral) return put(undefined, t('transfer.oneFile'))
   if (given.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) {
@@ -56,8 +54,8 @@ async function read(list: FileList | null | undefined): Promise<void> {
   }
   try {
     const contents = await Promise.all(given.map(base64Of))
-    const files = contents.map((base64, index) => ({ base64, file: droppedPaths[index] ?? given[index]?.name ?? '' }))
-    put(takesSeveral ? { files, fileName: name } : { base64: contents[0] ?? '', file: droppedPaths[0], fileName: name })
+    const files = contents.map((base64, index) => ({ base64, file: paths[index] ?? given[index]?.name ?? '' }))
+    put(takesSeveral ? { files, fileName: name } : { base64: contents[0] ?? '', file: paths[0], fileName: name })
   } catch (error) {
     put(undefined, messageOf(error))
   }
@@ -76,20 +74,12 @@ async function choose(): Promise<void> {
   }
 }
 
-function takePasted(): void {
-  put(pasted.value.trim() ? { text: pasted.value } : undefined)
+function takePasted(text: string): void {
+  pasted.value = text
+  put(sourceOf(text))
 }
 
-useEventListener(document, 'drop', (event: DragEvent) => {
-  if (!event.dataTransfer?.types.includes('Files')) return
-  event.preventDefault()
-  void read(event.dataTransfer.files)
-})
-onScopeDispose(
-  onEvent((event) => {
-    if (event.type === 'window.drop') droppedPaths = event.paths
-  }),
-)
+onScopeDispose(useDrop().listen(read))
 </script>
 
 <template>
@@ -97,18 +87,24 @@ onScopeDispose(
     <div v-if="fileName" class="file card row">
       <UiIcon :icon="FileText" class="muted" />
       <span class="grow truncate">{{ fileName }}</span>
-      <UiButton variant="ghost" :icon="X" :label="$t('ui.removeItem', { name: fileName })" @click="takePasted" />
+      <UiButton
+        variant="ghost"
+        :icon="X"
+        :label="$t('ui.removeItem', { name: fileName })"
+        @click="takePasted(pasted)"
+      />
     </div>
     <template v-else>
       <textarea
         v-bind="control"
-        v-model="pasted"
+        :value="pasted"
         class="input mono"
         rows="6"
         wrap="off"
         spellcheck="false"
         autofocus
         :placeholder="example"
+        @input="takePasted(($event.target as HTMLTextAreaElement).value)"
       />
       <div class="choose row wrap">
         <slot /><UiButton :icon="FolderOpen" @click="choose">{{ $t('transfer.choose') }}</UiButton>
@@ -119,7 +115,7 @@ onScopeDispose(
         type="file"
         :multiple="takesSeveral"
         hidden
-        @change="read(chooser?.files)"
+        @change="read({ files: [...(chooser?.files ?? [])], paths: [] })"
       />
     </template>
   </UiField>

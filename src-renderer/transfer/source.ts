@@ -1,6 +1,6 @@
 import { watchDebounced } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, reactive, ref, shallowRef, watch, type ShallowRef } from 'vue'
+import { computed, reactive, ref, shallowRef, toRef, watch } from 'vue'
 import type { FoundJobs } from '../../src-main/commands/files'
 import { messageOf } from '../api'
 import { useAnswer } from '../state/answer'
@@ -14,6 +14,7 @@ export type Source = { text: string } | (({ base64: string; file?: string } | Fi
 
 export interface Transfer<Result> {
   source: Source | undefined
+  pasted: string
   /** What a dry run says of the source as it is now. */
   preview: Result | undefined
   error: string | undefined
@@ -26,20 +27,20 @@ export interface Transfer<Result> {
   discard(): void
 }
 
-/** Each dialog's source outlasts the dialog, so that a slip onto Esc loses nothing that was pasted. */
-const useSources = defineStore('transfer-sources', () => {
-  const sources = { import: shallowRef<Source>(), apply: shallowRef<Source>() }
-  return { of: (dialog: keyof typeof sources): ShallowRef<Source | undefined> => sources[dialog] }
-})
+/** Pasted text outlasts its dialog, so that a slip onto Esc loses nothing. A file is easily chosen again. */
+const usePasted = defineStore('pasted', () => ({ import: ref(''), apply: ref('') }))
+
+export function sourceOf(text: string): Source | undefined {
+  return text.trim() ? { text } : undefined
+}
 
 /** Tries `send` as a dry run whenever the source, or anything that `send` reads, changes. */
 export function useTransfer<Result>(
   dialog: 'import' | 'apply',
   send: (source: OneFile | Files, dryRun: boolean) => Promise<Result>,
 ): Transfer<Result> {
-  const source = useSources().of(dialog)
-  // A file is easily chosen again, and may have changed on disk since it was read.
-  if (source.value && !('text' in source.value)) source.value = undefined
+  const pasted = toRef(usePasted(), dialog)
+  const source = shallowRef(sourceOf(pasted.value))
   const settled = shallowRef<Source | undefined>(source.value)
   watchDebounced(source, (value) => (settled.value = value), { debounce: TYPING_MS })
   const isTrying = ref(false)
@@ -61,19 +62,25 @@ export function useTransfer<Result>(
     return settled.value && sendFrom(settled.value, true)
   }, isTrying)
 
+  function discard(): void {
+    source.value = undefined
+    pasted.value = ''
+  }
+
   async function commit(): Promise<Result | undefined> {
     const sent = source.value
     if (!sent || isSending.value) return undefined
     isSending.value = true
     const result = await sendFrom(sent, false).catch((error: unknown) => void (refusal.value = { error }))
     isSending.value = false
-    if (result && source.value === sent) source.value = undefined
+    if (result && source.value === sent) discard()
     else if (result) commits.value++
     return result
   }
 
   return reactive({
     source,
+    pasted,
     preview: computed(() => answer.value.result),
     error: computed(() => {
       const error = answer.value.error ?? refusal.value?.error
@@ -85,6 +92,6 @@ export function useTransfer<Result>(
     ),
     isSending,
     commit,
-    discard: () => void (source.value = undefined),
+    discard,
   }) as Transfer<Result>
 }

@@ -3,6 +3,7 @@ import { X } from '@lucide/vue'
 import { onBeforeUnmount, onMounted, useTemplateRef } from 'vue'
 import { useFeedback } from './feedback'
 import UiButton from './UiButton.vue'
+import { useDismissal, useUnloadGuard } from './unsaved'
 
 /**
  * Open while it is mounted. A `bare` one has no heading or padding, and a click outside closes it. With `hasInput`,
@@ -28,10 +29,14 @@ onMounted(() => dialog.value?.showModal())
 // Closing gives the focus back to where it was; leaving the page alone would not.
 onBeforeUnmount(() => dialog.value?.close())
 
-async function dismiss(): Promise<void> {
-  if (isBusy) return
-  if (!hasInput || (await feedback.mayDiscard())) emit('close')
+async function dismiss(): Promise<boolean> {
+  const closes = !isBusy && (!hasInput || (await feedback.mayDiscard()))
+  if (closes) emit('close')
+  return closes
 }
+// A question is for the user to answer.
+useDismissal(async () => !feedback.question && dismiss())
+useUnloadGuard(() => hasInput || isBusy)
 
 /** With the focus on a control that has just been disabled, the key reaches only the browser, which may close it. */
 function reopen(): void {

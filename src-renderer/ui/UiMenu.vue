@@ -50,6 +50,8 @@ function runChosen(): void {
 .menu {
   z-index: 5;
   min-width: 230px;
+  max-height: var(--reka-dropdown-menu-content-available-height);
+  overflow: auto;
   padding: var(--space-1);
   outline: none;
 }

@@ -109,6 +109,8 @@ describe.runIf(hasElectron)('the log view', () => {
   test('scrolls through a long log without losing or repeating a line', async () => {
     const app = await launchApp()
     const log = await show(app, 'seq 1 3000')
+    // Until the page knows that the run has ended, a note above the log takes some of its height.
+    await app.page.getByRole('button', { name: 'Run again' }).waitFor()
     await sees(app.page).toContain('3000')
     const top = async () => Number((await inView(app.page))[0])
     for (const lines of [...Array(12).fill(-50), ...Array(10).fill(50)]) {

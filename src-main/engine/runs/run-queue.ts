@@ -90,6 +90,12 @@ export class RunQueue {
     return queue.find(isRunning) ?? queue[0]
   }
 
+  /** Of runs in parallel, the one that a person sees and means: the newest, and one that goes on before a paused one. */
+  foremostOf(taskId: string): LiveRun | undefined {
+    const started = this.runsOf(taskId).filter(isRunning)
+    return started.findLast(({ record }) => record.status === 'running') ?? started.at(-1) ?? this.currentOf(taskId)
+  }
+
   /** A record with what is true of it now. A lock's holder is not stored, as it changes for every run in its queue. */
   withLiveCause(record: RunRecord): RunRecord {
     const { cause, id, taskId } = record

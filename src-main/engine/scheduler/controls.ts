@@ -66,7 +66,7 @@ export class Controls {
   async restart(name: string): Promise<RunRecord> {
     const entry = this.deps.catalog.named(name)
     this.deps.catalog.taskOf(entry)
-    const current = this.deps.queue.currentOf(entry.id)?.record
+    const current = this.deps.queue.foremostOf(entry.id)?.record
     if (current && !this.deps.queue.isClosed) await this.control('stop', { task: name })
     return this.runNow(this.deps.catalog.get(entry.id)?.name ?? name, current?.params)
   }

@@ -2,7 +2,7 @@
 import { ArrowDownToLine, Check, Copy, Download } from '@lucide/vue'
 import { refAutoReset, useResizeObserver } from '@vueuse/core'
 import formatBytes from 'bytes'
-import { computed, onMounted, onUnmounted, useTemplateRef, watch, watchEffect } from 'vue'
+import { computed, onMounted, onUnmounted, ref, useTemplateRef, watch, watchEffect } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView } from '../../../src-main/commands/shapes'
 import { messageOf, onEvent } from '../../api'
@@ -19,6 +19,7 @@ import { useSearch } from './search'
 import { useViewport } from './viewport'
 
 const { run } = defineProps<{ run: RunView }>()
+const emit = defineEmits<{ reading: [is: boolean] }>()
 const { t } = useI18n()
 const format = useFormat()
 const { originOf, pauseOf } = useRunFacts()
@@ -38,6 +39,10 @@ watchEffect(() => {
   query.value = found.opened.text
   found.opened = undefined
 })
+const isInSearch = ref(false)
+const isReading = computed(() => isInSearch.value || query.value !== '' || !following.value)
+// Also at each key, as the page lets go of a run whenever the user moves.
+watch([isReading, query], () => emit('reading', isReading.value), { immediate: true })
 const isCopied = refAutoReset(false, 1500)
 const refusal = refAutoReset<unknown>(undefined, 8000)
 const error = computed(() => refusal.value ?? viewport.error.value ?? search.error.value)
@@ -111,6 +116,8 @@ onUnmounted(
         :total="total"
         :position="position"
         :is-searching="isSearching"
+        @focusin="isInSearch = true"
+        @focusout="isInSearch = false"
         @move="search.move"
         @leave="scroller?.focus()"
       />

@@ -52,7 +52,7 @@ watch(
   () => navigation.moves,
   () => {
     tab.value = 'output'
-    if (runs.pinned) page.value?.scrollTo({ top: page.value.scrollHeight })
+    if (runs.picked) page.value?.scrollTo({ top: page.value.scrollHeight })
   },
 )
 </script>
@@ -79,13 +79,13 @@ watch(
             <TabsTrigger value="setup" class="tab">{{ $t('detail.setup') }}</TabsTrigger>
             <TabsTrigger value="changes" class="tab">{{ $t('versions.title') }}</TabsTrigger>
           </TabsList>
-          <UiButton v-if="runs.pinned && tab === 'output'" variant="ghost" @click="navigation.showTask(task.id)">{{
+          <UiButton v-if="runs.isBehind && tab === 'output'" variant="ghost" @click="navigation.showTask(task.id)">{{
             $t('runs.latest')
           }}</UiButton>
         </div>
         <TabsContent value="output" class="column">
           <RunParams v-if="shown?.params" :params="shown.params" @again="actions.run(task, { again: shown.id })" />
-          <LogView v-if="shown" :run="shown" />
+          <LogView v-if="shown" :run="shown" @reading="runs.held = $event ? shown.id : undefined" />
           <UiEmpty v-else-if="runs.output" :icon="SquareTerminal" :title="$t('runs.none')" :text="$t('runs.noneText')"
             ><code class="action truncate">{{ actionOf(task) }}</code></UiEmpty
           >

@@ -64,7 +64,9 @@ const isHeldBySnooze = computed(() => task.snoozedUntil !== undefined && task.cu
     tone="accent"
     :icon="LOOKS[task.current.status].icon"
     :title="
-      $t('detail.inLine', { status: $t(`status.${task.current.status}`), time: format.moment(task.current.dueAt) })
+      task.current.attempt > 1
+        ? $t('runs.attempt', { n: task.current.attempt })
+        : $t('detail.inLine', { status: $t(`status.${task.current.status}`), time: format.moment(task.current.dueAt) })
     "
   >
     {{ task.current.reason }}

@@ -13,7 +13,7 @@ const PAGE = 50
 
 interface Reading {
   taskId: string
-  pinned: number | undefined
+  picked: number | undefined
   history?: { runs: RunView[]; hasMore: boolean }
   /** It has no run if none has ever started. */
   output?: { run?: RunView }
@@ -28,11 +28,22 @@ export const useRuns = defineStore('runs', () => {
   const tasks = useTasks()
 
   const task = computed(() => (navigation.view.kind === 'task' ? tasks.get(navigation.view.id) : undefined))
-  const pinned = computed(() => (navigation.view.kind === 'task' ? navigation.view.run : undefined))
+  const picked = computed(() => (navigation.view.kind === 'task' ? navigation.view.run : undefined))
+  /** The run whose log is being searched or read back. No newer run takes its place. */
+  const held = ref<number>()
+  watch(
+    () => navigation.moves,
+    () => (held.value = undefined),
+    { flush: 'sync' },
+  )
+  const pinned = computed(() => picked.value ?? held.value)
   const limit = ref(PAGE)
   const read = shallowRef<Reading>()
   const ofTask = computed(() => (read.value?.taskId === task.value?.id ? read.value : undefined))
-  const ofRun = computed(() => (ofTask.value?.pinned === pinned.value ? ofTask.value : undefined))
+  const ofRun = computed(() => {
+    const { picked: readFor, output } = ofTask.value ?? {}
+    return picked.value === readFor || (picked.value && picked.value === output?.run?.id) ? ofTask.value : undefined
+  })
   /** These are undefined until they have been read for this task, and the last two for the run that was picked. */
   const history = computed(() => ofTask.value?.history)
   const output = computed(() => ofRun.value?.output)
@@ -44,7 +55,7 @@ export const useRuns = defineStore('runs', () => {
     const { locale } = settings
     const [id, wanted] = [pinned.value, limit.value]
     // What cannot be read again stays as it was.
-    const next: Reading = { taskId, pinned: id, history: history.value, output: output.value }
+    const next: Reading = { taskId, picked: picked.value, history: history.value, output: output.value }
     try {
       const runs = await call('runs.list', { task: name, limit: wanted + 1, locale })
       next.history = { runs: runs.slice(0, wanted), hasMore: runs.length > wanted }
@@ -56,7 +67,8 @@ export const useRuns = defineStore('runs', () => {
     } catch (cause) {
       next.error = cause
     }
-    read.value = next
+    // If a log has come to be held meanwhile, this would replace it. Another turn follows.
+    if (id === pinned.value) read.value = next
   })
 
   watch(
@@ -75,5 +87,11 @@ export const useRuns = defineStore('runs', () => {
     if (event.type === 'run.changed' && event.run.taskId === task.value?.id) refresh()
   })
 
-  return { history, output, error, pinned, showMore: (): number => (limit.value += PAGE) }
+  /** Whether the run on show was picked, or is held while there is a newer one. */
+  const isBehind = computed(
+    () =>
+      picked.value !== undefined || (held.value !== undefined && held.value !== history.value?.runs.find(wasTried)?.id),
+  )
+
+  return { history, output, error, picked, held, isBehind, showMore: (): number => (limit.value += PAGE) }
 })

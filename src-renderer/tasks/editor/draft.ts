@@ -15,8 +15,14 @@ export function valueAt(fields: TaskFields, key: Key): unknown {
   return key.split('.').reduce<unknown>((value, step) => (value as TaskFields | null)?.[step], fields)
 }
 
+/** The value that a key's control stands for. One for a map has no way to show anything else that a bad row holds. */
+export function shownValue(fields: TaskFields, key: Key): unknown {
+  const value = valueAt(fields, key)
+  return FIELDS[key].control === 'pairs' && !isMap(value) ? undefined : value
+}
+
 export function show(fields: TaskFields, key: Key): FormValue {
-  return FIELDS[key].codec.show(valueAt(fields, key), { callsFunction: Boolean(fields.function), sendsForm: false })
+  return FIELDS[key].codec.show(shownValue(fields, key), { callsFunction: Boolean(fields.function), sendsForm: false })
 }
 
 function contextOf({ function: name, headers }: Draft['values'], base: TaskFields): Context {
@@ -36,7 +42,7 @@ export function fieldsOf({ kind, values }: Draft, base: TaskFields): TaskFields 
   const fields: TaskFields = {}
   const context = contextOf(values, base)
   for (const key of KEYS.filter((each) => isFor(kind, each))) {
-    const before = valueAt(base, key)
+    const before = shownValue(base, key)
     const { codec } = FIELDS[key]
     const value = isSame(values[key], codec.show(before, context)) ? before : codec.read(values[key], context)
     if (value === undefined) continue

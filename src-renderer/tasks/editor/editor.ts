@@ -1,14 +1,15 @@
-import { createInjectionState, useEventListener, watchDebounced } from '@vueuse/core'
+import { createInjectionState, watchDebounced } from '@vueuse/core'
 import { cloneDeep } from 'es-toolkit/object'
 import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import { UNREADABLE } from '../../../src-shared/task/keys'
 import type { TaskFields } from '../../../src-main/engine/model/task'
-import { call } from '../../api'
+import { ApiError, call } from '../../api'
 import { useNavigation } from '../../navigation/store'
 import { useFeedback } from '../../ui/feedback'
 import { TYPING_MS } from '../../ui/paced'
+import { useUnloadGuard } from '../../ui/unsaved'
 import { useTasks } from '../store'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName } from './draft'
 import { faultOf, type Fault } from './fault'
@@ -45,6 +46,12 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   const newer = computed(() =>
     latest.value?.revision === stored.value?.revision || isSaving.value ? undefined : latest.value,
   )
+  // The answer to a save has no stamps, and without them each secret might have been changed elsewhere.
+  watch(latest, (task) => {
+    if (task?.secretStamps && !stored.value?.secretStamps && task.revision === stored.value?.revision) {
+      stored.value = task
+    }
+  })
   const clashing = computed(() => (newer.value ? clashes(draft.value, base.value, newer.value) : []))
 
   function takeNewer(keepEdits: boolean): void {
@@ -109,6 +116,12 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     })
   }
 
+  /** The other change is about to be merged into the form, which would clear a fault before it was read. */
+  function tellIfCrossed(error: unknown): undefined {
+    if (!(error instanceof ApiError && error.field === 'revision')) throw error
+    feedback.tell({ text: t('editor.crossed'), isError: true })
+  }
+
   async function save(): Promise<void> {
     if (isSaving.value || clashing.value.length > 0) return
     const target = isRemoved.value ? undefined : stored.value
@@ -118,7 +131,7 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
       if (!(await mayDropStrays(task))) return undefined
       if (!target) return call('tasks.add', task)
       return isDirty.value || target.problem
-        ? call('tasks.update', { id: target.id, revision: target.revision, task })
+        ? call('tasks.update', { id: target.id, revision: target.revision, task }).catch(tellIfCrossed)
         : target
     })
     isSaving.value = false
@@ -141,12 +154,7 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   navigation.mayLeave = async () => !isDirty.value || feedback.mayDiscard(t('editor.discard.text'))
   const guard = navigation.mayLeave
   onScopeDispose(() => navigation.mayLeave === guard && (navigation.mayLeave = undefined))
-  // A browser asks by itself, and the desktop app does when it sees this.
-  useEventListener('beforeunload', (event) => {
-    if (!isDirty.value) return
-    event.preventDefault()
-    event.returnValue = 'unsaved'
-  })
+  useUnloadGuard(() => isDirty.value)
 
   return reactive({
     draft,

@@ -92,5 +92,13 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
 /** What was typed while `sent` was being saved, on top of the task as it was saved. */
 export function typedSince(sent: Draft, draft: Draft, saved: TaskFields): Draft {
   const typed = Object.entries(draft.values).filter(([key, value]) => !isSame(value, sent.values[key as Key]))
-  return { kind: draft.kind, values: { ...draftOf(saved).values, ...Object.fromEntries(typed) } }
+  const values = { ...draftOf(saved).values, ...Object.fromEntries(typed) }
+  if (typed.some(([key]) => key === 'secrets')) {
+    // A secret is now stored under the name that it was sent with.
+    const storedAs = new Map((sent.values.secrets as Pair[]).map((row) => [row[2], nameOf(row)]))
+    values.secrets = (values.secrets as Pair[]).map(([name, value, was]): Pair =>
+      was === undefined ? [name, value] : [name, value, storedAs.get(was)],
+    )
+  }
+  return { kind: draft.kind, values }
 }

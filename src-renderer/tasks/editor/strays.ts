@@ -1,6 +1,6 @@
 import type { DetailedTaskView } from '../../../src-main/commands/shapes'
 import type { Task, TaskFields } from '../../../src-main/engine/model/task'
-import { draftOf, valueAt } from './draft'
+import { draftOf, shownValue } from './draft'
 import { isFor, KEYS, type Kind } from './fields'
 
 /** What the engine adds to a task when it shows one. */
@@ -40,7 +40,7 @@ function storedKeys(stored: TaskFields): string[] {
 export function strayKeys(stored: TaskFields, kind: Kind): string[] {
   const kinds = [draftOf(stored).kind, kind]
   const shown: string[] = KEYS.filter(
-    (key) => valueAt(stored, key) !== undefined && kinds.some((each) => isFor(each, key)),
+    (key) => shownValue(stored, key) !== undefined && kinds.some((each) => isFor(each, key)),
   )
   return storedKeys(stored).filter((key) => !shown.includes(key))
 }

@@ -25,7 +25,7 @@ const groups = computed(() => [
 ])
 
 function onKey(event: KeyboardEvent): void {
-  if (event.isComposing || !['ArrowDown', 'Enter'].includes(event.key)) return
+  if (event.isComposing || event.ctrlKey || event.metaKey || !['ArrowDown', 'Enter'].includes(event.key)) return
   event.preventDefault()
   emit('enter')
 }

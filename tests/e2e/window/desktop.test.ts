@@ -39,6 +39,30 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
     await soon(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('echo copied')
   })
 
+  test('neither a menu nor closing the window drops what a dialog holds unasked', LONG, async () => {
+    const { page, electron } = await launchApp()
+    const { button, field, choose, heading } = partsOf(page)
+    const fromMenu = (id: string) =>
+      electron.evaluate(({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), id)
+    await choose('Menu', 'Shared variables')
+    await field('Value').fill('typed')
+    await fromMenu('new-task')
+    await button('Keep editing').click()
+
+    page.on('dialog', () => undefined)
+    await electron.evaluate(({ dialog }) => {
+      const keep = async () => (Object.assign(globalThis, { isAsked: true }), { response: 0 })
+      Object.assign(dialog, { showMessageBox: keep })
+    })
+    await fromMenu('quit')
+    await soon(() => electron.evaluate(() => (globalThis as any).isAsked)).toBe(true)
+    expect(await field('Value').inputValue()).toBe('typed')
+
+    await fromMenu('new-task')
+    await button('Discard').click()
+    await heading('New task')
+  })
+
   test('closing the window stops its test run', LONG, async () => {
     const desktop = await startDesktop({ tray: false })
     const app = await launchApp({ env: desktop.env })

@@ -1,5 +1,5 @@
 import { truncateSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempFolder, writeTree } from '../../support/folder'
 import { hasElectron, launchApp } from '../support/app'
@@ -37,6 +37,41 @@ describe.runIf(hasElectron)('files in the window', () => {
     await pick('picked/tasks.yaml')
     await button('Apply').click()
     await soon(script).toBe(join(folder, 'picked/bin/tidy.sh'))
+  })
+
+  test('a dropped task file opens Apply, and no file takes pasted text away', LONG, async () => {
+    const folder = tempFolder()
+    writeTree(folder, { 'tasks.yaml': TASKS })
+    const { page, call } = await launchApp()
+    const { button, field, choose, dialog } = partsOf(page)
+    await choose('Menu', 'Apply a task file')
+    await field('Tasks in YAML or JSON').fill('tasks: [')
+    await page.keyboard.press('Escape')
+    await drop(page, join(folder, 'tasks.yaml'))
+    await sees(dialog, 'tidy')
+    await page.keyboard.press('Escape')
+    await choose('Menu', 'Apply a task file')
+    expect(await field('Tasks in YAML or JSON').inputValue()).toBe('tasks: [')
+
+    await button('Cancel').click()
+    await drop(page, join(folder, 'tasks.yaml'))
+    await button('Apply').click()
+    await soon(async () => (await call('tasks.list'))[0]?.script).toBe(join(folder, 'bin/tidy.sh'))
+  })
+
+  test('an export that cannot be written is said to be so', LONG, async () => {
+    const { page, call, electron } = await launchApp()
+    const { button, choose } = partsOf(page)
+    await call('tasks.add', { name: 'a', command: 'true' })
+    const path = join(tempFolder(), 'file', 'tasks.yaml')
+    writeFileSync(dirname(path), '')
+    await electron.evaluate(({ session, dialog }, path) => {
+      session.defaultSession.once('will-download', (_event, item) => item.setSavePath(path))
+      Object.assign(dialog, { showMessageBox: async (box: any) => Object.assign(globalThis, { told: box.message }) })
+    }, path)
+    await choose('Menu', 'Export')
+    await button('Save…').click()
+    await soon(() => electron.evaluate(() => (globalThis as any).told)).toContain('could not be written')
   })
 
   test('of several dropped scripts, it says which one it took', LONG, async () => {

@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { needs } from '../../support/needs'
 import { runToEnd } from '../support/app'
@@ -88,6 +90,67 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await sees(dialog, 'LAST =')
     await button('Save').click()
     await sees(page.locator('body'), 'TOKEN was changed elsewhere')
+  })
+
+  test('Back asks before it drops a channel that is half typed', LONG, async () => {
+    const { page, button, field } = await openInBrowser()
+    await button('Alerts').click()
+    await button('Add a channel').click()
+    await field('URL').fill('https://example.com/typed')
+    await page.evaluate(() => history.back())
+    await button('Keep editing').click()
+    expect(await field('URL').inputValue()).toBe('https://example.com/typed')
+  })
+
+  test('a newer run does not take the place of a log that is being searched', LONG, async () => {
+    const { call, button, field, pane, open } = await openInBrowser()
+    await call('tasks.add', { name: 'count', command: 'echo "this is run $BELFRY_RUN"' })
+    const first = await runToEnd({ call }, 'count')
+    await open('count')
+    await field('Search the log').fill('this')
+    const second = await runToEnd({ call }, 'count')
+    await button('Show the latest').waitFor()
+    expect(await field('Search the log').inputValue()).toBe('this')
+    expect(await pane.getByRole('log').innerText()).toContain(`run ${first.id}`)
+    await button('Show the latest').click()
+    await sees(pane, `this is run ${second.id}`)
+  })
+
+  test('of runs in parallel, the one on show can be paused, and is the one that restarts', LONG, async () => {
+    const { call, button, pane, open, choose } = await openInBrowser()
+    await call('tasks.add', { name: 'many', command: 'echo "got $X"; exec sleep 600', overlap: 'parallel' })
+    await call('runs.start', { task: 'many', env: { X: 'older' } })
+    await soon(() => call('runs.list', {})).toMatchObject([{ status: 'running' }])
+    await call('runs.pause', { task: 'many' })
+    await call('runs.start', { task: 'many', env: { X: 'newer' } })
+    await open('many')
+    await sees(pane, 'got newer')
+    await button('Pause').click()
+    await button('Resume').waitFor()
+    await choose('More actions', 'Restart')
+    await soon(() => call('runs.list', {})).toMatchObject([{ params: { env: { X: 'newer' } } }, {}, {}])
+  })
+
+  test.runIf(needs('sqlite3'))(
+    'what a bad row holds in place of a map is dropped only after a question',
+    LONG,
+    async () => {
+      const { belfry, page, call, button, open } = await openInBrowser()
+      await call('tasks.add', { name: 'bad', command: 'true' })
+      execFileSync('sqlite3', [join(belfry.home, 'tasks.sqlite'), `UPDATE tasks SET options = '{"env":"A=1"}'`])
+      await open('bad')
+      await button('Fix it').click()
+      await button('Save').click()
+      await sees(page.getByRole('dialog'), /\benv\b/)
+    },
+  )
+
+  test('the smallest window reaches the end of the menu', LONG, async () => {
+    const { page, call, choose } = await openInBrowser({ viewport: { width: 720, height: 480 } })
+    await call('scheduler.pause', {})
+    await sees(page.getByRole('banner'), 'paused')
+    await choose('Menu', 'Settings')
+    await page.getByRole('dialog', { name: 'Settings' }).waitFor()
   })
 
   test('the longest name can be restored beside its namesake', LONG, async () => {

@@ -64,6 +64,72 @@ describe.runIf(needs('chromium'))('until the engine answers', () => {
     expect(JSON.parse(await text()).tasks).toHaveLength(1)
   })
 
+  test('a second press does nothing, and a run with other values is still sent', LONG, async () => {
+    const { page, call, dialog, open, heading, command } = await openInBrowser()
+    await call('tasks.add', { name: 'one', command: 'true', overlap: 'queue' })
+    await open('one')
+    await heading('one')
+    const answers = [await hold(page, 'runs.start'), await hold(page, 'tasks.duplicate')]
+    for (const keys of ['Control+Enter', 'Control+Enter', 'Control+d', 'Control+d']) await page.keyboard.press(keys)
+    await command('Run with')
+    await dialog.getByRole('textbox').first().fill('X')
+    await page.keyboard.press('Enter')
+    for (const answer of answers) answer()
+    await dialog.waitFor({ state: 'detached' })
+    await sees(page.locator('body'), 'one copy')
+    await soon(() => call('runs.list', {})).toHaveLength(2)
+    expect(await call('tasks.list', {})).toHaveLength(2)
+  })
+
+  test('a secret is renamed once, and a save that crosses another says so', LONG, async () => {
+    const { page, call, button, field, pane, open, heading } = await openInBrowser()
+    await call('tasks.add', {
+      name: 'one',
+      command: 'test "$NEW$ALSO" = keptlater',
+      secrets: { OLD: 'kept', ALSO: 'x' },
+    })
+    await open('one')
+    await button('Edit').click()
+    await pane.getByRole('button', { name: /^Environment/ }).click()
+    const boxes = page.getByRole('group', { name: 'Secrets' }).locator('.input')
+
+    const save = await hold(page, 'tasks.update')
+    await boxes.nth(0).fill('NEW')
+    await button('Save').click()
+    await boxes.nth(3).fill('later')
+    save()
+    await soon(async () => (await call('tasks.show', { name: 'one' })).secrets).toHaveProperty('NEW')
+    await sees(page.getByRole('status'), /typed/)
+
+    const saveAgain = await hold(page, 'tasks.update')
+    await button('Save').click()
+    await call('tasks.set', { name: 'one', timeout: '6m' })
+    saveAgain()
+    await sees(page.getByRole('status'), 'Not saved yet')
+    await sees(pane, '6m')
+    await field('Name').press('Control+s')
+    await heading('one')
+    expect((await runToEnd({ call }, 'one')).status).toBe('succeeded')
+  })
+
+  test('a status that comes late does not undo a newer one', LONG, async () => {
+    const { page, call, button } = await openInBrowser()
+    let [release, hasAnswered] = [() => {}, false]
+    await page.route('**/v1/app.status', async (route) => {
+      const response = await route.fetch()
+      hasAnswered = true
+      await new Promise<void>((resolve) => (release = resolve))
+      await route.fulfill({ response })
+    })
+    await page.reload()
+    await soon(() => hasAnswered).toBe(true)
+    await call('scheduler.pause', {})
+    await sees(page.getByRole('banner'), 'paused')
+    release()
+    await button('Import a crontab').waitFor()
+    expect(await page.getByRole('banner').innerText()).toContain('paused')
+  })
+
   test('whoever leaves is still told how it went', LONG, async () => {
     const { page, call, button, field, dialog, open, heading, command } = await openInBrowser()
     await call('tasks.add', { name: 'one', command: 'true', cron: '0 0 29 2 *' })
