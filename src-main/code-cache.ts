@@ -17,6 +17,8 @@ const SHORT_LIFE = 10
 setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering')
 // V8 would let garbage grow to several times what is in use. With 100,000 tasks, an `apply` would take 1.2 GB.
 setFlagsFromString('--heap-growing-percent=25')
+// V8 would cache no property lookup in a function's first calls, and a scheduler calls most of its own only now and then.
+setFlagsFromString('--no-lazy-feedback-allocation')
 
 /** V8 trusts a cache's bytes. This ties them to the source and the runtime, and shows a write that was cut short or mixed. */
 function digestOf(source: Buffer, cache: Buffer): Buffer {
