@@ -37,6 +37,9 @@ interface Dependencies {
 
 /** What a person does by hand to runs and to the scheduler. Each ends in a pass of the loop, before it answers. */
 export class Controls {
+  /** For each task that is being restarted, the restart that may go on once its runs have ended. */
+  private readonly restarts = new Map<string, Promise<unknown>>()
+
   constructor(private readonly deps: Dependencies) {}
 
   /** Runs a task by hand with other values. `again` is a run whose values it starts from. */
@@ -62,12 +65,20 @@ export class Controls {
     return run
   }
 
-  /** Stops whatever the task has under way or queued, and runs it again. */
+  /** Stops whatever the task has under way or queued, and runs it again, unless it is told to stop meanwhile. */
   async restart(name: string): Promise<RunRecord> {
     const entry = this.deps.catalog.named(name)
     this.deps.catalog.taskOf(entry)
     const current = this.deps.queue.foremostOf(entry.id)?.record
-    if (current && !this.deps.queue.isClosed) await this.control('stop', { task: name })
+    if (current && !this.deps.queue.isClosed) {
+      const stopping = this.control('stop', { task: name })
+      this.restarts.set(entry.id, stopping)
+      await stopping
+      if (this.restarts.get(entry.id) !== stopping) {
+        throw new BelfryError('conflict', message('scheduler.restartCalledOff', { task: entry.name }))
+      }
+      this.restarts.delete(entry.id)
+    }
     return this.runNow(this.deps.catalog.get(entry.id)?.name ?? name, current?.params)
   }
 
@@ -88,7 +99,10 @@ export class Controls {
       throw new BelfryError('unavailable', advice)
     }
     if (action === 'stop') {
-      for (const { record } of runs) services.setStopped(record.taskId, true)
+      for (const { record } of runs) {
+        services.setStopped(record.taskId, true)
+        this.restarts.delete(record.taskId)
+      }
       queue.stop(runs, { kind: 'by-hand' })
       await waiters.until(() => runs.every(({ record }) => !isLive(record.status)))
     } else {

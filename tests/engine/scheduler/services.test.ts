@@ -116,6 +116,14 @@ describe('a service', () => {
     expect(world.starts.map(({ command }) => command)).toEqual(['take 1e9', 'take 70000', 'take 70000'])
   })
 
+  test('stays down if it is stopped while a restart waits for its end', async () => {
+    const world = await withService()
+    const restart = world.call('runs.restart', { task: 'svc' }).catch(({ code }) => code)
+    await through(world, 'runs.stop')
+    await world.pass(MINUTE)
+    expect([await restart, await statuses(world)]).toEqual(['conflict', ['stopped']])
+  })
+
   test('is stopped at once by disable and by a quit', async () => {
     const world = await withService()
     await world.call('tasks.disable', { name: 'svc' })
