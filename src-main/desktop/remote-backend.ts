@@ -14,6 +14,7 @@ import type { Backend, BackendEvent } from './backend'
 const RESTART_WAIT = 15_000
 const RETRY_EVERY = 500
 
+type App = Desktop & { quit(onKept: () => void): void }
 type Stream = AsyncGenerator<BelfryEvent | Extract<WindowEvent, { type: 'window.show' }>>
 
 /** With `desktop`, the engine passes on to this app each request to show the window. */
@@ -26,18 +27,18 @@ async function openEvents(home: string): Promise<{ events: Stream; settings: Set
 export class RemoteBackend implements Backend {
   isQuitting = false
   private successor?: Backend
-  /** Settles once that engine has quit, or has died and not come back. */
-  readonly ended: Promise<'quit' | 'died'>
+  /** Settles once that engine has gone and not come back. If it quits, so does the app, unless it holds unsaved edits. */
+  readonly ended: Promise<void>
   private readonly listeners = new Set<(event: BackendEvent) => void>()
 
-  static async connect(home: string, desktop: Desktop): Promise<RemoteBackend> {
+  static async connect(home: string, desktop: App): Promise<RemoteBackend> {
     const { events, settings } = await openEvents(home)
     return new RemoteBackend(home, desktop, settings, events)
   }
 
   private constructor(
     readonly home: string,
-    private readonly desktop: Desktop,
+    private readonly desktop: App,
     public settings: Settings,
     events: Stream,
   ) {
@@ -83,7 +84,7 @@ export class RemoteBackend implements Backend {
     for (const listener of this.listeners) listener(event)
   }
 
-  private async follow(first: Stream): Promise<'quit' | 'died'> {
+  private async follow(first: Stream): Promise<void> {
     for (let events: Stream | undefined = first; events; events = await this.reconnect()) {
       try {
         for await (const event of events) {
@@ -93,9 +94,9 @@ export class RemoteBackend implements Backend {
       } catch {
         // The stream is cut short when the engine dies.
       }
-      if (this.isQuitting) return 'quit'
+      if (this.isQuitting) await new Promise<void>((resolve) => this.desktop.quit(resolve))
+      this.isQuitting = false
     }
-    return 'died'
   }
 
   private async reconnect(): Promise<Stream | undefined> {

@@ -31,6 +31,8 @@ export class MainWindow implements Desktop {
   private readonly state = readWindowState(this.stateFile)
   private shown?: Shown
   private quitsOnClose = false
+  private isAsking = false
+  private onKept?: () => void
   /** Since Electron 43, a picker that is given no folder always starts in Downloads. */
   private pickerFolder = app.getPath('home')
   private attach!: (surroundings: Surroundings) => void
@@ -56,9 +58,10 @@ export class MainWindow implements Desktop {
     void this.show().then(({ tell }) => tell(event))
   }
 
-  /** Quits by way of closing the window, which asks about unsaved edits. */
-  quit(): void {
+  /** Quits by way of closing the window, which asks about unsaved edits. `onKept` is called if the user goes on editing. */
+  quit(onKept?: () => void): void {
     this.quitsOnClose = this.shown !== undefined
+    this.onKept = onKept ?? this.onKept
     if (this.shown) this.shown.window.close()
     else app.quit()
   }
@@ -161,6 +164,8 @@ export class MainWindow implements Desktop {
 
   private async askToDiscard(window: BrowserWindow, locale: Locale): Promise<void> {
     this.open()
+    if (this.isAsking) return
+    this.isAsking = true
     // Never the blocking kind of dialog, which would hold up the scheduler.
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
@@ -169,7 +174,10 @@ export class MainWindow implements Desktop {
       buttons: [word(message('desktop.keepEditing'), locale), word(message('desktop.discard'), locale)],
       cancelId: 0,
     })
-    if (response === 1) window.destroy()
-    else this.quitsOnClose = false
+    this.isAsking = false
+    if (response === 1) return window.destroy()
+    this.quitsOnClose = false
+    this.onKept?.()
+    this.onKept = undefined
   }
 }

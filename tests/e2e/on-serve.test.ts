@@ -78,6 +78,37 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
     LONG.timeout,
   )
 
+  test('when it quits, the app asks once about unsaved edits, and keeps them for its return', LONG, async () => {
+    const belfry = createBelfry()
+    await belfry.serve()
+    const app = await startApp({ home: belfry.home })
+    const page = await app.window()
+    const { button, field, heading } = partsOf(page)
+    await button('New task').click()
+    await field('Name').fill('typed')
+    await field('Command').fill('true')
+    let refusedCloses = 0
+    page.on('dialog', () => refusedCloses++)
+    await app.electron.evaluate(({ dialog }) => {
+      const answers: unknown[] = []
+      Object.assign(globalThis, { answers })
+      Object.assign(dialog, { showMessageBox: () => new Promise((answer) => answers.push(answer)) })
+    })
+    const questions = () => app.electron.evaluate(() => (globalThis as any).answers.length)
+
+    await belfry.json(['quit'])
+    await expect.poll(questions, PATIENTLY).toBe(1)
+    await app.electron.evaluate(({ Menu }) => void Menu.getApplicationMenu()!.getMenuItemById('quit')!.click())
+    await expect.poll(() => refusedCloses, PATIENTLY).toBe(2)
+    await belfry.serve()
+    expect(await questions()).toBe(1)
+    await app.electron.evaluate(() => (globalThis as any).answers[0]({ response: 0 }))
+    await belfry.json(['add', 'later', '--command', 'true'])
+    await page.getByText('later').first().waitFor()
+    await button('Save').click()
+    await heading('typed')
+  })
+
   test('quitting the app leaves serve running, and "belfry open" finds the app', async () => {
     const belfry = createBelfry()
     const { status } = await belfry.serve()
