@@ -1292,7 +1292,7 @@ export interface Commands {
   'tasks.restore': { input: { ids?: string[]; name?: string; as?: string }; output: ListedTask[] }
   /** Take back a whole change; by default the newest removal, apply or import that can still be taken back */
   'tasks.undo': {
-    input: { change?: string }
+    input: { change?: string; dryRun?: boolean }
     output: { change: string; restored: string[]; reverted: string[]; removed: string[]; left: string[] }
   }
   /** Have the system start "belfry serve" at login, and again if it dies */

@@ -8,6 +8,7 @@ import { KEY_PLACES } from '../engine/model/secret'
 import { taskSchema } from '../engine/model/task'
 
 export const time = z.string().describe('ISO 8601 in UTC, with milliseconds')
+export const dryRun = z.boolean().optional().describe('show what would change, and save nothing')
 export const locale = z.enum(LOCALES).default('en').describe('the language of readings and reasons')
 const progressShape = z.object({ percent: z.number(), message: z.string().optional() })
 

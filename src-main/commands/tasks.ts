@@ -8,7 +8,7 @@ import { chainCommand } from './chain'
 import { answerWith, command } from './command'
 import { editedView } from './edit-views'
 import { secretStamps, stampsInput } from './secret-stamps'
-import { detailedTaskShape, editedTaskShape, locale, taskShape } from './shapes'
+import { detailedTaskShape, editedTaskShape, locale, taskShape, dryRun } from './shapes'
 import { detailedTaskView, taskView, taskViews } from './views'
 
 /** A task's keys on their way to `parseTask`, which checks them. The OpenAPI page shows the task's schema here. */
@@ -18,7 +18,6 @@ type AddInput = Partial<Task> & { replace?: boolean; dryRun?: boolean }
 type SetInput = Partial<Task> & { name: string; unset?: string[]; dryRun?: boolean }
 
 const name = z.string()
-const dryRun = z.boolean().optional().describe('show what would change, and save nothing')
 export const selection = z.strictObject({
   name: name.optional(),
   names: z.array(name).optional(),

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit/array'
 import { sumBy } from 'es-toolkit/math'
 import type { Engine, Entry, Schedule } from '../engine/engine'
 import type { Locale } from '../../src-shared/messages/locale'
@@ -20,19 +21,16 @@ export interface Timeline {
 }
 
 function weightOf({ status }: RunRecord): number {
-  if (isLive(status)) return status === 'running' ? 4 : 3
+  if (isLive(status)) return 3
   return isFailure(status) ? 2 : Number(status !== 'succeeded')
 }
 
-/** For each `step` of time, the run that matters most of those that have ended, and one that has not; oldest first. */
+/** For each `step` of time, the newest run of each status; oldest first. */
 function thinned(runs: RunRecord[], step: number): RunRecord[] {
-  const slots = new Map<string, RunRecord>()
-  for (const run of runs) {
-    const slot = `${Math.floor((run.startedAt ?? run.dueAt) / step)} ${isLive(run.status)}`
-    const rival = slots.get(slot)
-    if (!rival || weightOf(run) > weightOf(rival)) slots.set(slot, run)
-  }
-  return [...slots.values()].reverse()
+  return uniqBy(
+    runs,
+    ({ startedAt, dueAt, status }) => `${Math.floor((startedAt ?? dueAt) / step)} ${status}`,
+  ).reverse()
 }
 
 function dueTimes(schedule: Schedule | undefined, from: number, to: number, step: number): string[] {

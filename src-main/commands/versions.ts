@@ -7,7 +7,7 @@ import { filter, map, type Work } from '../slices'
 import { AUTHORS } from '../engine/model/version'
 import { command } from './command'
 import { differences, editedView } from './edit-views'
-import { editedTaskShape, keyChanges, taskShape, time } from './shapes'
+import { dryRun, editedTaskShape, keyChanges, taskShape, time } from './shapes'
 import { iso, taskViews } from './views'
 
 const versionShape = z.object({
@@ -115,7 +115,7 @@ export const versionCommands = {
 
   'tasks.undo': command({
     summary: 'Take back a whole change; by default the newest removal, apply or import that can still be taken back',
-    input: z.strictObject({ change: z.string().optional() }),
+    input: z.strictObject({ change: z.string().optional(), dryRun }),
     output: z.object({
       change: z.string().describe('the one that was taken back'),
       restored: z.array(z.string()),
@@ -123,8 +123,8 @@ export const versionCommands = {
       removed: z.array(z.string()),
       left: z.array(z.string()).describe('tasks that stay as they are: edited since, or their name is taken'),
     }),
-    async run({ change }, context) {
-      const { put, remove, restored, left, undoes } = await context.engine.edits.by(context.caller).undo(change)
+    async run({ change, dryRun }, context) {
+      const { put, remove, restored, left, undoes } = await context.engine.edits.by(context.caller).undo(change, dryRun)
       const names = (isRestored: boolean): string[] =>
         put.filter((row) => restored.has(row) === isRestored).map(({ fields }) => fields.name)
       return {

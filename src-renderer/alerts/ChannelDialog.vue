@@ -45,7 +45,7 @@ const refusal = ref<{ field?: string; text: string }>()
 const entered = computed(() => JSON.stringify([kind.value, output.value, { ...typed, name: undefined }]))
 /** What the form held when it opened, or was last saved. */
 const saved = ref(entered.value)
-const hasInput = computed(() => (isSaved.value ? entered.value !== saved.value : typed.url + typed.command !== ''))
+const hasInput = computed(() => (isSaved.value ? entered.value !== saved.value : Object.values(typed).some(Boolean)))
 
 const kinds = computed(() => CHANNEL_KINDS.map((value) => ({ value, label: t(`channels.kind.${value}`) })))
 const fields = computed(() => CHANNEL_FIELDS[kind.value])
@@ -101,7 +101,14 @@ async function submit(): Promise<void> {
           <UiSelect v-bind="control" v-model="kind" :options="kinds" />
         </UiField>
         <UiField v-slot="{ control }" :label="$t('channels.field.name')" :error="errorOf('name')">
-          <input v-bind="control" v-model="typed.name" class="input" :placeholder="kind" :disabled="isSaved" />
+          <input
+            v-bind="control"
+            v-model="typed.name"
+            class="input"
+            :placeholder="kind"
+            :disabled="isSaved"
+            :readonly="isBusy"
+          />
         </UiField>
       </div>
       <UiField

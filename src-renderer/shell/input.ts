@@ -43,7 +43,7 @@ export function useInput(): void {
     const shortcuts = [
       ...Object.values(commands.app),
       ...commands.forTask,
-      ...(isEditing ? [] : [{ keys: 'Mod+Z', run: () => actions.undo() }]),
+      ...(isEditing ? [] : [{ keys: 'Mod+Z', run: () => actions.undoLast() }]),
     ]
     const shortcut = shortcuts.find(
       ({ keys }) => keys && isPressed(keys, event) && (!typing || keys.startsWith('Mod+')),
@@ -83,7 +83,7 @@ export function useInput(): void {
   onEvent((event) => {
     if (event.type === 'window.menu') void obeyMenu(event.action)
     else if (event.type === 'window.show') void feedback.attempt(show(event.task, event.run))
-    else if (event.type === 'window.drop' && !navigation.dialog) void takeDrop(event.paths)
+    else if (event.type === 'window.drop' && !drop.isHeard()) void takeDrop(event.paths)
   })
 
   // A browser would leave the page to show the file, and it never tells a page a file's path.

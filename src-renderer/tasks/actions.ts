@@ -14,7 +14,7 @@ import {
 } from '@lucide/vue'
 import { defineStore } from 'pinia'
 import { useI18n } from 'vue-i18n'
-import type { TaskView } from '../../src-main/commands/shapes'
+import type { RunView, TaskView } from '../../src-main/commands/shapes'
 import type { CommandName, Input, Output } from '../../src-main/commands/table'
 import { call } from '../api'
 import { useNavigation } from '../navigation/store'
@@ -31,6 +31,12 @@ type RunOptions = Omit<Input<'runs.start'>, 'task'>
 const MAX_NAMED = 5
 const namesOf = (tasks: TaskView[]): string[] => tasks.map(({ name }) => name)
 const someOf = (names: string[]): string => names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? '…' : '')
+
+/** A run by hand that waits for its next attempt is still going, so a second one would be skipped. */
+function retryInTheWay({ current, overlap = 'skip' }: TaskView): RunView | undefined {
+  const isWaiting = current?.trigger === 'manual' && current.attempt > 1 && !current.startedAt
+  return isWaiting && overlap === 'skip' ? current : undefined
+}
 
 /** What can be done to tasks. A refusal becomes a toast. */
 export const useTaskActions = defineStore('task-actions', () => {
@@ -57,10 +63,12 @@ export const useTaskActions = defineStore('task-actions', () => {
   /** Unlike `run`, it leaves a refusal to its caller, and the skipping of a run whose input was typed for it. */
   async function start(task: TaskView, options: RunOptions = {}): Promise<void> {
     const show = navigation.showTaskLater()
+    const retry = retryInTheWay(task)
+    if (retry && !(await callOnce('runs.stop', { id: retry.id }))) return
     const started = await callOnce('runs.start', { task: task.name, ...options })
     if (!started) return
     await show(task.id)
-    if (!task.current || started.startedAt) return
+    if (!task.current || retry || started.startedAt) return
     // The page goes on showing the earlier run, so nothing else would say what became of this one.
     const shown = await attempt(call('runs.show', { id: started.id, locale: settings.locale }))
     if (!shown?.reason) return
@@ -71,7 +79,22 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   const run = (task: TaskView, options?: RunOptions): Promise<void> => attempt(start(task, options))
 
+  /** The page shows one run, so it asks before it ends several. */
+  async function mayStopAll({ name, overlap }: TaskView): Promise<boolean> {
+    if (overlap !== 'queue' && overlap !== 'parallel') return true
+    const runs = await attempt(call('runs.list', { task: name, statuses: ['running', 'paused', 'queued', 'waiting'] }))
+    if (!runs || runs.length < 2) return runs !== undefined
+    const started = runs.filter(({ startedAt }) => startedAt).length
+    return ask({
+      title: t('tasks.stopAll.title', { count: runs.length }),
+      text: t('tasks.stopAll.text', { started, queued: runs.length - started }),
+      yes: t('tasks.stopAll.yes'),
+      no: t('ui.cancel'),
+    })
+  }
+
   async function restart(task: TaskView): Promise<void> {
+    if (!(await mayStopAll(task))) return
     const show = navigation.showTaskLater()
     if (await attempt(callOnce('runs.restart', { task: task.name }))) await show(task.id)
   }
@@ -98,8 +121,20 @@ export const useTaskActions = defineStore('task-actions', () => {
     await show(copy.id)
   }
 
-  /** Takes back a change: by default the newest removal, apply or import, whoever made it and whenever. */
-  async function undo(change?: string): Promise<void> {
+  /** The newest removal, apply or import may be anyone's and long past, so only bringing tasks back needs no question. */
+  async function undoLast(): Promise<void> {
+    const plan = await attempt(callOnce('tasks.undo', { dryRun: true }))
+    if (!plan) return
+    const lines = (['removed', 'reverted'] as const).flatMap((what) =>
+      plan[what].length > 0
+        ? t(`versions.undoing.${what}`, { names: someOf(plan[what]), count: plan[what].length })
+        : [],
+    )
+    const question = { title: t('versions.undoing'), text: lines.join('\n'), yes: t('ui.undo'), no: t('ui.cancel') }
+    if (lines.length === 0 || (await ask(question))) await undo(plan.change)
+  }
+
+  async function undo(change: string): Promise<void> {
     const undone = await attempt(callOnce('tasks.undo', { change }))
     if (!undone) return
     const { restored, reverted, removed, left } = undone
@@ -127,7 +162,7 @@ export const useTaskActions = defineStore('task-actions', () => {
       no: t('ui.cancel'),
     }
     if (stopsRuns && !(await ask(question))) return false
-    const result = await attempt(call('tasks.remove', { names: namesOf(chosen) }))
+    const result = await attempt(callOnce('tasks.remove', { names: namesOf(chosen) }))
     if (!result) return false
     const { removed, ids, dependents, change } = result
     tasks.forget(ids)
@@ -138,23 +173,23 @@ export const useTaskActions = defineStore('task-actions', () => {
   }
 
   function actionsFor(task: TaskView): TaskActions {
-    const { status, trigger, attempt: tries = 1, startedAt } = task.current ?? {}
-    // A run by hand that waits for its next attempt is still going, so a second one would be skipped.
-    const awaitsRetry = trigger === 'manual' && tries > 1 && !startedAt
+    const { status, startedAt } = task.current ?? {}
+    const retry = retryInTheWay(task)
     const isRepeat = task.lastRun?.startedAt && !task.lastRun.params
     const snooze = snoozeFor([task])
     const control = (verb: 'stop' | 'pause' | 'resume', icon: Action['icon'], keys?: string): Action => ({
       label: t(`tasks.${verb}`),
       icon,
       keys,
-      run: () => attempt(call(`runs.${verb}`, { task: task.name })),
+      run: async () =>
+        (verb !== 'stop' || (await mayStopAll(task))) && attempt(callOnce(`runs.${verb}`, { task: task.name })),
     })
     return {
       run: {
-        label: t(awaitsRetry ? 'tasks.retryNow' : isRepeat ? 'tasks.runAgain' : 'tasks.run'),
+        label: t(retry ? 'tasks.retryNow' : isRepeat ? 'tasks.runAgain' : 'tasks.run'),
         icon: Play,
         keys: 'Mod+Enter',
-        run: () => (awaitsRetry ? restart(task) : run(task)),
+        run: () => run(task, { again: retry?.id }),
       },
       runWith: {
         label: t('runWith.open'),
@@ -179,5 +214,5 @@ export const useTaskActions = defineStore('task-actions', () => {
     }
   }
 
-  return { start, run, snoozeFor, setEnabled, remove, undo, offerUndo, actionsFor }
+  return { start, run, snoozeFor, setEnabled, remove, undoLast, offerUndo, actionsFor }
 })

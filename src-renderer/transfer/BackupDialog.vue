@@ -1,16 +1,18 @@
 <script setup lang="ts">
 import { CircleCheck, FolderOpen, TriangleAlert } from '@lucide/vue'
-import { computed, reactive, ref, shallowRef, watch } from 'vue'
+import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Output } from '../../src-main/commands/table'
 import { call, isDesktop, messageOf } from '../api'
 import { useNavigation } from '../navigation/store'
 import { useTasks } from '../tasks/store'
 import { useFeedback } from '../ui/feedback'
+import { fileNameOf } from '../ui/format'
 import UiButton from '../ui/UiButton.vue'
 import UiDialog from '../ui/UiDialog.vue'
 import UiField from '../ui/UiField.vue'
 import UiNote from '../ui/UiNote.vue'
+import { useDrop } from './drop'
 import ReportList from './ReportList.vue'
 
 // With the time, as a backup takes the place of one with the same name.
@@ -61,7 +63,13 @@ const warnings = computed(() => {
 
 async function browse(): Promise<void> {
   const path = (await attempt(call('app.pick', { kind: isRestore ? 'file' : 'folder' })))?.path
-  if (path) form.file = isRestore ? path : `${path}${path.includes('\\') ? '\\' : '/'}${FILE_NAME}`
+  if (!path) return
+  form.file = isRestore ? path : [path, fileNameOf(form.file) || FILE_NAME].join(path.includes('\\') ? '\\' : '/')
+}
+
+// A dropped file's path is told just after the drop.
+if (isRestore && isDesktop) {
+  onScopeDispose(useDrop().listen(({ paths }) => setTimeout(() => (form.file = paths[0] ?? form.file))))
 }
 
 async function submit(): Promise<void> {

@@ -12,6 +12,7 @@ export interface Drop {
 const DIALOGS = [
   ['apply', /\.(ya?ml|json)$/i],
   ['import', /^crontab(\.txt)?$|\.(cron|crontab|timer|service|plist|xml)$/i],
+  ['restore', /\.age$/i],
 ] as const
 
 /** The files that were last dropped on the window. */
@@ -29,7 +30,7 @@ export const useDrop = defineStore('drop', () => {
   onEvent((event) => event.type === 'window.drop' && void last.paths.push(...event.paths))
 
   /** The dialog that takes a file of this name, if any. The drop is then kept until that opens. */
-  function keepFor(name: string): 'apply' | 'import' | undefined {
+  function keepFor(name: string): (typeof DIALOGS)[number][0] | undefined {
     const dialog = DIALOGS.find(([, pattern]) => pattern.test(name))?.[0]
     isKept = dialog !== undefined
     return dialog
@@ -43,5 +44,5 @@ export const useDrop = defineStore('drop', () => {
     return () => void listeners.delete(listener)
   }
 
-  return { keepFor, listen }
+  return { keepFor, listen, isHeard: (): boolean => listeners.size > 0 }
 })

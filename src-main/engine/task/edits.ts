@@ -150,13 +150,13 @@ export class Edits {
   }
 
   /** Takes back a whole change: the one with `id`, or else the newest removal or apply. */
-  async undo(id: string | undefined): Promise<Reversal & { restored: Set<Put> }> {
+  async undo(id: string | undefined, dryRun = false): Promise<Reversal & { restored: Set<Put> }> {
     const { catalog, undo } = this.deps
-    const { proposal } = await this.save(function* () {
+    function* propose(): Work<Reversal & { restored: Set<Put> }> {
       const reversal = yield* undo.reversal(id)
       return { ...reversal, restored: new Set(yield* filter(reversal.put, ({ id }) => !catalog.get(id))) }
-    })
-    return proposal
+    }
+    return dryRun ? tryProposal(this.deps, propose) : (await this.save(propose)).proposal
   }
 
   /**

@@ -108,7 +108,7 @@ onUnmounted(
     <div class="start">
       <div class="what">
         <div class="mono truncate" :title="run.action">{{ run.action ?? run.task }}</div>
-        <div class="muted small truncate">{{ why }}</div>
+        <div class="muted small truncate" :title="why">{{ why }}</div>
       </div>
       <LogSearch
         ref="searchBox"

@@ -69,10 +69,15 @@ async function moveTo(wanted: number): Promise<void> {
   if (!navigation.isNarrow) await navigation.showTask(task.id)
 }
 
-/** Then goes to the row that takes their place. */
+/** Then goes to the row that takes their place, unless the user has gone elsewhere meanwhile. */
 async function remove(chosen: TaskView[]): Promise<void> {
   const index = list.shown.findIndex((task) => task === chosen[0])
-  if (await actions.remove(chosen)) await nextTick(() => moveTo(index))
+  const { moves } = navigation
+  if (!(await actions.remove(chosen))) return
+  await nextTick()
+  const focused = document.activeElement
+  const isFocusHere = focused === document.body || scroller.value?.contains(focused)
+  if (isFocusHere && moves === navigation.moves) await moveTo(index)
 }
 
 /** On a row outside the selection it is not plain which of the two is meant. */

@@ -41,7 +41,7 @@ describe.runIf(hasElectron)('files in the window', () => {
 
   test('a dropped task file opens Apply, and no file takes pasted text away', LONG, async () => {
     const folder = tempFolder()
-    writeTree(folder, { 'tasks.yaml': TASKS })
+    writeTree(folder, { 'tasks.yaml': TASKS, 'all.age': '' })
     const { page, call } = await launchApp()
     const { button, field, choose, dialog } = partsOf(page)
     await choose('Menu', 'Apply a task file')
@@ -57,6 +57,10 @@ describe.runIf(hasElectron)('files in the window', () => {
     await drop(page, join(folder, 'tasks.yaml'))
     await button('Apply').click()
     await soon(async () => (await call('tasks.list'))[0]?.script).toBe(join(folder, 'bin/tidy.sh'))
+
+    await dialog.waitFor({ state: 'detached' })
+    await drop(page, join(folder, 'all.age'))
+    await soon(() => field('File').inputValue()).toBe(join(folder, 'all.age'))
   })
 
   test('an export that cannot be written is said to be so', LONG, async () => {

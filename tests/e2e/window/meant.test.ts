@@ -92,6 +92,28 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await sees(page.locator('body'), 'TOKEN was changed elsewhere')
   })
 
+  test('Ctrl+Z names the tasks that it would remove, and asks', LONG, async () => {
+    const { page, call, button, dialog, names } = await openInBrowser()
+    await call('tasks.apply', { text: 'tasks: [{ name: old, command: "true" }]' })
+    await soon(names).toEqual(['old'])
+    await page.keyboard.press('Control+z')
+    await sees(dialog, 'To be removed (1): old')
+    expect(await call('tasks.list', {})).toHaveLength(1)
+    await button('Undo', dialog).click()
+    await soon(() => call('tasks.list', {})).toEqual([])
+  })
+
+  test('a run with other values is repeated at once, though its retry waits', LONG, async () => {
+    const { call, button, open } = await openInBrowser()
+    await call('tasks.add', { name: 'fails', command: 'false', retries: 1, retryDelay: '1h' })
+    await call('runs.start', { task: 'fails', env: { X: '1' } })
+    await open('fails')
+    await button('Try again now').waitFor()
+    await button('Run again').click()
+    const failed = { status: 'failed', params: { env: { X: '1' } } }
+    await soon(() => call('runs.list', {})).toMatchObject([{ status: 'queued' }, failed, { status: 'stopped' }, failed])
+  })
+
   test('Back asks before it drops a channel that is half typed', LONG, async () => {
     const { page, button, field } = await openInBrowser()
     await button('Alerts').click()
@@ -128,6 +150,7 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await button('Pause').click()
     await button('Resume').waitFor()
     await choose('More actions', 'Restart')
+    await button('Stop them').click()
     await soon(() => call('runs.list', {})).toMatchObject([{ params: { env: { X: 'newer' } } }, {}, {}])
   })
 
@@ -173,6 +196,7 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     await call('tasks.add', { name: 'flaky', command: 'test "$V" && exec sleep 600', every: '12h' })
     for (let count = 0; count < 2; count++) await runToEnd({ call }, 'flaky')
     await call('runs.start', { task: 'flaky', env: { V: '1' } })
+    expect((await call('runs.start', { task: 'flaky' })).status).toBe('skipped')
     await call('tasks.add', { name: 'soon', command: 'true', every: '20m' })
     await command('Overview')
     await pane.getByRole('img', { name: '2 failed, 0 missed' }).locator('[data-tone=danger]').first().waitFor()
@@ -180,6 +204,7 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     const { pausedUntil } = await call('scheduler.snooze', { for: '1h' })
     await sees(row('soon'), 'Paused')
     const { lanes, gaps } = await call('runs.timeline', {})
+    expect(lanes[0]!.runs.map(({ status }) => status)).toEqual(expect.arrayContaining(['failed', 'running', 'skipped']))
     expect(lanes.flatMap(({ due }) => due).filter((time) => time < pausedUntil!)).toEqual([])
     expect(gaps.at(-1)).toMatchObject({ kind: 'paused', to: pausedUntil })
     await open('soon')

@@ -97,6 +97,7 @@ inBrowser('Ctrl+Z after an import takes back the import, and the removed tasks k
   await soon(names).toHaveLength(2)
   await dialog.waitFor({ state: 'detached' })
   await page.keyboard.press('Control+z')
+  await button('Undo', dialog).click()
   await soon(names).toEqual(['applied'])
 
   await command('Removed tasks')

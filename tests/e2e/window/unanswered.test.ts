@@ -130,6 +130,20 @@ describe.runIf(needs('chromium'))('until the engine answers', () => {
     expect(await page.getByRole('banner').innerText()).toContain('paused')
   })
 
+  test('the answer to a removal takes no focus from whoever has gone on', LONG, async () => {
+    const { page, call, field, open, heading } = await openInBrowser()
+    for (const name of ['a', 'b']) await call('tasks.add', { name, command: 'true' })
+    await open('a')
+    await heading('a')
+    const answer = await hold(page, 'tasks.remove')
+    await page.keyboard.press('Delete')
+    await field('Search tasks').focus()
+    answer()
+    await sees(page.getByRole('status'), 'Removed')
+    await page.keyboard.type('b')
+    expect(await field('Search tasks').inputValue()).toBe('b')
+  })
+
   test('whoever leaves is still told how it went', LONG, async () => {
     const { page, call, button, field, dialog, open, heading, command } = await openInBrowser()
     await call('tasks.add', { name: 'one', command: 'true', cron: '0 0 29 2 *' })
