@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
 import type { Engine } from '../engine/engine'
 import { isLive } from '../engine/model/run'
+import { storageError } from '../engine/store/files'
 import type { Desktop } from './command'
 
 const PIECE = 1024 * 1024
@@ -61,7 +62,10 @@ export async function saveOutput(
   open: () => Promise<AsyncIterable<Buffer>>,
 ): Promise<{ path: string | null }> {
   const path = await desktop.pickSavePath(`run-${runId}.log`)
-  if (path !== null) await pipeline(await open(), createWriteStream(path))
+  if (path === null) return { path }
+  await pipeline(await open(), createWriteStream(path)).catch((error: unknown) => {
+    throw storageError('save', path, error)
+  })
   return { path }
 }
 

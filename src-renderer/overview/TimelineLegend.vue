@@ -10,6 +10,7 @@ const STATUSES = ['running', 'succeeded', 'failed', 'missed'] as const
     <span v-for="status in STATUSES" :key="status" class="row">
       <TimelineMark :data-tone="LOOKS[status].tone" />{{ $t(`status.${status}`) }}
     </span>
+    <span class="row"><TimelineMark :data-tone="LOOKS.skipped.tone" />{{ $t('timeline.quiet') }}</span>
     <span class="row"><TimelineMark />{{ $t('timeline.due') }}</span>
     <span class="row"><i class="swatch hatched" />{{ $t('timeline.gap') }}</span>
   </div>

@@ -18,6 +18,12 @@
   z-index: 1;
   height: 18px;
 }
+[data-tone='quiet'] {
+  min-width: 6px;
+  height: 10px;
+  border: 1px solid var(--tone);
+  background: none;
+}
 [data-tone='warning'] {
   min-width: var(--space-2);
   height: var(--space-2);

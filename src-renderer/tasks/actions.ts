@@ -13,6 +13,7 @@ import {
   Trash,
 } from '@lucide/vue'
 import { defineStore } from 'pinia'
+import { reactive } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView, TaskView } from '../../src-main/commands/shapes'
 import type { CommandName, Input, Output } from '../../src-main/commands/table'
@@ -46,11 +47,12 @@ export const useTaskActions = defineStore('task-actions', () => {
   const settings = useSettings()
   const dialog = useTaskDialog()
   const { attempt, tell, ask } = useFeedback()
-  const unanswered = new Set<string>()
+  const unanswered = reactive(new Set<string>())
+  const keyOf = <Name extends CommandName>(name: Name, input: Input<Name>): string => JSON.stringify([name, input])
 
   /** `call`, unless the very same is still waiting for its answer: a second press is then impatience, and does nothing. */
   async function callOnce<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
-    const key = JSON.stringify([name, input])
+    const key = keyOf(name, input)
     if (unanswered.has(key)) return undefined
     unanswered.add(key)
     return call(name, input).finally(() => unanswered.delete(key))
@@ -177,8 +179,11 @@ export const useTaskActions = defineStore('task-actions', () => {
     const retry = retryInTheWay(task)
     const isRepeat = task.lastRun?.startedAt && !task.lastRun.params
     const snooze = snoozeFor([task])
+    // A run may take its time to end, and the engine answers only once it has.
+    const labelOf = (verb: 'stop' | 'restart'): string =>
+      t(unanswered.has(keyOf(`runs.${verb}`, { task: task.name })) ? `tasks.${verb}.underWay` : `tasks.${verb}`)
     const control = (verb: 'stop' | 'pause' | 'resume', icon: Action['icon'], keys?: string): Action => ({
-      label: t(`tasks.${verb}`),
+      label: verb === 'stop' ? labelOf(verb) : t(`tasks.${verb}`),
       icon,
       keys,
       run: async () =>
@@ -197,7 +202,7 @@ export const useTaskActions = defineStore('task-actions', () => {
         run: () => (dialog.open = { kind: 'run-with', ids: [task.id] }),
       },
       ...(startedAt && {
-        restart: { label: t('tasks.restart'), icon: RotateCw, run: () => restart(task) },
+        restart: { label: labelOf('restart'), icon: RotateCw, run: () => restart(task) },
       }),
       ...(snooze && { snooze }),
       ...(status && { stop: control('stop', Square, 'Mod+.') }),

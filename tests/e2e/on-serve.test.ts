@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { createBelfry, PATIENTLY } from '../support/belfry'
@@ -23,7 +23,8 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
     await page.getByText('printed by serve', { exact: true }).first().waitFor()
     await desktop.until(() => Number(desktop.run('dunstctl', 'count', 'displayed')))
 
-    const path = join(tempFolder(), 'saved.log')
+    const folder = join(tempFolder(), 'stick')
+    const path = join(folder, 'saved.log')
     await app.electron.evaluate(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath })
     }, path)
@@ -31,7 +32,10 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
       JSON.parse(
         await page.evaluate(([name, json]) => (window as any).belfry.call(name, json), [name, JSON.stringify(input)]),
       )
-    await ask('runs.saveLog', { id: (await belfry.json(['runs']))[0].id })
+    const [{ id }] = await belfry.json(['runs'])
+    expect((await ask('runs.saveLog', { id })).error.message).toMatch(/^could not save saved\.log/)
+    mkdirSync(folder)
+    await ask('runs.saveLog', { id })
     expect(readFileSync(path, 'utf8')).toBe('printed by serve\n')
     expect((await ask('runs.show', { id: 99 })).error.translations['zh-CN']).toContain('99')
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { needs } from '../../support/needs'
 import { runToEnd } from '../support/app'
@@ -168,5 +170,20 @@ describe.runIf(needs('chromium'))('until the engine answers', () => {
     await heading('one')
     save()
     await sees(page.locator('body'), '“one” is saved')
+  })
+
+  test('a stop that takes its time says that it is under way', LONG, async () => {
+    const { belfry, call, button, open, pane } = await openInBrowser()
+    const release = join(belfry.home, 'release')
+    const command = `trap '' TERM; echo ready; until [ -e '${release}' ]; do sleep 0.05; done`
+    await call('tasks.add', { name: 'slow', command })
+    await call('runs.start', { task: 'slow' })
+    await open('slow')
+    await sees(pane.getByRole('log'), 'ready')
+    await button('Stop').click()
+    await button('Stopping…').waitFor()
+    writeFileSync(release, '')
+    await button('Stopping…').waitFor({ state: 'detached' })
+    await sees(pane, 'Stopped')
   })
 })
