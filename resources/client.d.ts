@@ -790,6 +790,7 @@ export interface Commands {
     input: {
       task: string
       again?: number
+      insteadOf?: number
       whole?: boolean
       env?: { [x: string]: string | number | boolean }
       args?: string[]

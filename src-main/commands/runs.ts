@@ -37,11 +37,12 @@ export const runCommands = {
       task: z.string(),
       ...paramsShape.shape,
       again: z.int().optional().describe('a run of the task whose env, args and noChain to repeat'),
+      insteadOf: z.int().optional().describe('a run of the task, such as a retry, to stop if it has not yet started'),
       whole: z.boolean().default(false).describe('keep all of its output for a reader that follows it with `whole`'),
     }),
     output: runShape,
-    async run({ task, whole, again, ...given }, { engine }) {
-      const run = await engine.controls.runWith(task, given, again)
+    async run({ task, whole, again, insteadOf, ...given }, { engine }) {
+      const run = await engine.controls.runWith(task, given, again, insteadOf)
       // A quit ends the wait for its attempts.
       if (whole) reserveTaps(engine, run.id).catch(() => undefined)
       return runView(engine, run)

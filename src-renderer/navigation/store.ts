@@ -39,6 +39,7 @@ export const useNavigation = defineStore('navigation', () => {
   const view = shallowRef<View>((history.state as View | null) ?? { kind: 'home' })
   /** There is room for the list or the pane, not both. */
   const isNarrow = useMediaQuery('(width < 720px)')
+  const isListHidden = computed(() => isNarrow.value && view.value.kind !== 'home')
   /** Counts moves, so that going to a view always starts it afresh. */
   const moves = ref(0)
   const dialog = ref<Dialog>()
@@ -71,7 +72,7 @@ export const useNavigation = defineStore('navigation', () => {
   })
 
   async function revealList(): Promise<void> {
-    if (isNarrow.value && view.value.kind !== 'home') await go({ kind: 'home' })
+    if (isListHidden.value) await go({ kind: 'home' })
     await nextTick()
   }
 
@@ -83,5 +84,5 @@ export const useNavigation = defineStore('navigation', () => {
     return async (id, run) => (moves.value === movesBefore ? showTask(id, run) : undefined)
   }
 
-  return { view, isNarrow, revealList, moves, dialog, mayLeave, taskId, go, showTask, showTaskLater }
+  return { view, isNarrow, isListHidden, revealList, moves, dialog, mayLeave, taskId, go, showTask, showTaskLater }
 })

@@ -42,9 +42,9 @@ const sections = computed(() => {
   // A task whose name starts so is likelier meant than one whose command holds the word.
   const likeliest = [...new Set([...named, ...found.filter(({ name }) => fold(name).startsWith(typed)), ...found])]
   const { palette, ...others } = commands.app
-  // While rows are ticked, a command is for them and not for the task on show.
+  // While ticked rows are in sight, a command is for them and not for the task on show.
   const [subject, forSubject] =
-    list.ticked.length > 0
+    list.ticked.length > 0 && !navigation.isListHidden
       ? [t('list.ticked', list.ticked.length), matching(forTicked.value)]
       : [tasks.get(navigation.taskId)?.name, matching(commands.forTask)]
   const commandSections = [

@@ -62,15 +62,20 @@ export const useTaskActions = defineStore('task-actions', () => {
     return attempt(call(enabled ? 'tasks.enable' : 'tasks.disable', { names: namesOf(chosen) }))
   }
 
+  /** To enable a task also ends its snooze, which is not meant for one that is on already. */
+  async function enableAll(chosen: TaskView[]): Promise<void> {
+    const rest = chosen.filter(({ enabled, snoozedUntil }) => !enabled || !snoozedUntil)
+    if (rest.length > 0) await setEnabled(rest, true)
+  }
+
   /** Unlike `run`, it leaves a refusal to its caller, and the skipping of a run whose input was typed for it. */
   async function start(task: TaskView, options: RunOptions = {}): Promise<void> {
     const show = navigation.showTaskLater()
     const retry = retryInTheWay(task)
-    if (retry && !(await callOnce('runs.stop', { id: retry.id }))) return
-    const started = await callOnce('runs.start', { task: task.name, ...options })
+    const started = await callOnce('runs.start', { task: task.name, ...options, insteadOf: retry?.id })
     if (!started) return
     await show(task.id)
-    if (!task.current || retry || started.startedAt) return
+    if (!task.current || started.startedAt || (retry && started.status !== 'skipped')) return
     // The page goes on showing the earlier run, so nothing else would say what became of this one.
     const shown = await attempt(call('runs.show', { id: started.id, locale: settings.locale }))
     if (!shown?.reason) return
@@ -82,8 +87,7 @@ export const useTaskActions = defineStore('task-actions', () => {
   const run = (task: TaskView, options?: RunOptions): Promise<void> => attempt(start(task, options))
 
   /** The page shows one run, so it asks before it ends several. */
-  async function mayStopAll({ name, overlap }: TaskView): Promise<boolean> {
-    if (overlap !== 'queue' && overlap !== 'parallel') return true
+  async function mayStopAll({ name }: TaskView): Promise<boolean> {
     const runs = await attempt(call('runs.list', { task: name, statuses: ['running', 'paused', 'queued', 'waiting'] }))
     if (!runs || runs.length < 2) return runs !== undefined
     const started = runs.filter(({ startedAt }) => startedAt).length
@@ -219,5 +223,5 @@ export const useTaskActions = defineStore('task-actions', () => {
     }
   }
 
-  return { start, run, snoozeFor, setEnabled, remove, undoLast, offerUndo, actionsFor }
+  return { start, run, snoozeFor, setEnabled, enableAll, remove, undoLast, offerUndo, actionsFor }
 })

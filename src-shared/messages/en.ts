@@ -1373,6 +1373,8 @@ export default {
   'list.untick': 'Clear the selection',
   'list.ticked': '{count} selected',
   'list.bulk': 'Selected tasks',
+  'list.removeOther.title': 'Remove “{name}”?',
+  'list.removeOther.text': '“{shown}”, which is open, will stay.',
   'list.removeTicked.title': 'Remove the selected task? | Remove the {count} selected tasks?',
   'list.removeTicked.text': '“{name}” is not selected, and will stay.',
   'list.commands': 'List',
@@ -1419,6 +1421,7 @@ export default {
   'runWith.chain': 'Start the tasks that run after it',
   'runWith.noChain': 'no later tasks',
   'runWith.commit': 'Run',
+  'runWith.again': 'Run with these',
   'runWith.given': 'Run with',
 
   'templates.title': 'Templates',

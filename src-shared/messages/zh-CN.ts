@@ -1298,6 +1298,8 @@ export default {
   'list.untick': '取消选择',
   'list.ticked': '已选 {count} 个',
   'list.bulk': '已选任务',
+  'list.removeOther.title': '删除“{name}”？',
+  'list.removeOther.text': '当前打开的“{shown}”会保留。',
   'list.removeTicked.title': '删除已选的 {count} 个任务？',
   'list.removeTicked.text': '“{name}”未被选中，会保留。',
   'list.commands': '列表',
@@ -1344,6 +1346,7 @@ export default {
   'runWith.chain': '启动在它之后运行的任务',
   'runWith.noChain': '不启动后续任务',
   'runWith.commit': '运行',
+  'runWith.again': '用这些参数运行',
   'runWith.given': '运行参数',
 
   'templates.title': '模板',

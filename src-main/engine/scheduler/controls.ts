@@ -43,16 +43,18 @@ export class Controls {
   constructor(private readonly deps: Dependencies) {}
 
   /** Runs a task by hand with other values. `again` is a run whose values it starts from. */
-  async runWith(name: string, given: GivenParams, again?: number): Promise<RunRecord> {
+  async runWith(name: string, given: GivenParams, again?: number, insteadOf?: number): Promise<RunRecord> {
     const entry = this.deps.catalog.named(name)
     const earlier = again === undefined ? undefined : this.deps.runs.require(again)
     if (earlier && earlier.taskId !== entry.id) {
       throw invalid('again', message('scheduler.otherTasksRun', { id: earlier.id, task: entry.name }))
     }
-    return this.runNow(name, await toParams(this.deps.catalog.taskOf(entry), given, this.deps.secrets, earlier?.params))
+    const params = await toParams(this.deps.catalog.taskOf(entry), given, this.deps.secrets, earlier?.params)
+    return this.runNow(name, params, insteadOf)
   }
 
-  async runNow(name: string, params?: RunParams): Promise<RunRecord> {
+  /** `insteadOf` is a run that gives way if it has not started. It stays if this one is refused. */
+  async runNow(name: string, params?: RunParams, insteadOf?: number): Promise<RunRecord> {
     const { clock, catalog, queue, pool, services, chains } = this.deps
     const asked = catalog.named(name)
     const request = { trigger: 'manual', dueAt: clock.now(), params, inputs: chains.latestInputs(asked) } as const
@@ -60,7 +62,11 @@ export class Controls {
     queue.prespawn(asked, request)
     await pool.ready(asked.id)
     const entry = catalog.named(name)
-    const run = this.startByHand(() => queue.submit(entry, request))
+    const run = this.startByHand(() => {
+      const givingWay = queue.runsOf(entry.id).filter((each) => each.record.id === insteadOf && !isRunning(each))
+      queue.stop(givingWay, { kind: 'by-hand' })
+      return queue.submit(entry, request)
+    })
     if (run.status !== 'skipped') services.setStopped(entry.id, false)
     return run
   }

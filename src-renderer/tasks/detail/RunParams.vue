@@ -23,7 +23,7 @@ const text = computed(() =>
   <div class="params row small">
     <span class="muted figures">{{ $t('runWith.given') }}</span>
     <code class="grow truncate" :title="text">{{ text }}</code>
-    <UiButton :icon="Play" @click="emit('again')">{{ $t('tasks.runAgain') }}</UiButton>
+    <UiButton :icon="Play" @click="emit('again')">{{ $t('runWith.again') }}</UiButton>
   </div>
 </template>
 

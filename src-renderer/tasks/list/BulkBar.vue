@@ -22,7 +22,7 @@ const snooze = computed(() => actions.snoozeFor(list.ticked))
       />
       <span class="truncate">{{ $t('list.ticked', list.ticked.length) }}</span>
     </label>
-    <UiButton @click="actions.setEnabled(list.ticked, true)">{{ $t('tasks.enable') }}</UiButton>
+    <UiButton @click="actions.enableAll(list.ticked)">{{ $t('tasks.enable') }}</UiButton>
     <UiButton @click="actions.setEnabled(list.ticked, false)">{{ $t('tasks.disable') }}</UiButton>
     <UiButton v-if="snooze" :icon="snooze.icon" :label="snooze.label" @click="snooze.run" />
     <UiButton variant="danger" :icon="Trash" :label="$t('tasks.remove')" @click="actions.remove(list.ticked)" />

@@ -50,21 +50,28 @@ watch(
   () => navigation.taskId,
   (chosen) => {
     const index = list.shown.findIndex(({ id }) => id === chosen)
-    if (index >= 0) virtual.value.scrollToIndex(index)
+    if (index < 0) return
+    // The list's keys act on the focused row, which must be the one that is highlighted.
+    if (scroller.value?.contains(document.activeElement)) void focusRow(index)
+    else virtual.value.scrollToIndex(index)
   },
   { flush: 'post' },
 )
 
-async function moveTo(wanted: number): Promise<void> {
-  const index = Math.max(0, Math.min(wanted, count.value - 1))
-  const task = list.shown[index]
-  if (!task) return
+async function focusRow(index: number): Promise<void> {
   virtual.value.scrollToIndex(index)
   const find = (): HTMLElement | null | undefined =>
     scroller.value?.querySelector(`[aria-posinset="${index + 1}"] .name`)
   // A far row is drawn only once the scroll has been seen, which is by the next frame.
   if (!find()) await new Promise(requestAnimationFrame).then(() => nextTick())
   find()?.focus({ preventScroll: true })
+}
+
+async function moveTo(wanted: number): Promise<void> {
+  const index = Math.max(0, Math.min(wanted, count.value - 1))
+  const task = list.shown[index]
+  if (!task) return
+  await focusRow(index)
   // In a narrow window the task would cover the list, so there it waits for Enter.
   if (!navigation.isNarrow) await navigation.showTask(task.id)
 }
@@ -80,17 +87,21 @@ async function remove(chosen: TaskView[]): Promise<void> {
   if (isFocusHere && moves === navigation.moves) await moveTo(index)
 }
 
-/** On a row outside the selection it is not plain which of the two is meant. */
+/** On a row outside the selection, or beside the task on show, it is not plain which of the two is meant. */
 async function removeFrom(task: TaskView): Promise<void> {
   const { ticked } = list
-  if (ticked.length === 0) return remove([task])
-  const question = {
-    title: t('list.removeTicked.title', ticked.length),
-    text: t('list.removeTicked.text', { name: task.name }),
-    yes: t('tasks.remove'),
-    no: t('ui.cancel'),
+  const { name } = task
+  const ask = (title: string, text: string): Promise<boolean> =>
+    feedback.ask({ title, text, yes: t('tasks.remove'), no: t('ui.cancel') })
+  if (ticked.length > 0) {
+    const title = t('list.removeTicked.title', ticked.length)
+    if (ticked.includes(task) || (await ask(title, t('list.removeTicked.text', { name })))) await remove(ticked)
+    return
   }
-  if (ticked.includes(task) || (await feedback.ask(question))) await remove(ticked)
+  const shown = tasks.get(navigation.taskId)?.name ?? name
+  if (shown === name || (await ask(t('list.removeOther.title', { name }), t('list.removeOther.text', { shown })))) {
+    await remove([task])
+  }
 }
 
 function onKey(event: KeyboardEvent, index: number): void {

@@ -21,7 +21,7 @@ export function useListCommands(): Record<'forTicked' | 'forList', ComputedRef<A
     const { ticked } = list
     if (ticked.length === 0) return []
     return [
-      { label: t('tasks.enable'), icon: ToggleRight, run: () => actions.setEnabled(ticked, true) },
+      { label: t('tasks.enable'), icon: ToggleRight, run: () => actions.enableAll(ticked) },
       { label: t('tasks.disable'), icon: ToggleLeft, run: () => actions.setEnabled(ticked, false) },
       ...compact([actions.snoozeFor(ticked)]),
       { label: t('list.untick'), icon: X, run: () => list.tickAll(false) },

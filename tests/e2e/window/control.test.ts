@@ -67,7 +67,7 @@ describe.runIf(needs('chromium'))('in the window', () => {
     await sees(pane.getByRole('log'), 'run 1: Monday/two words')
     await sees(pane, 'DAY=Monday')
     await soon(() => call('runs.list', { task: 'a' })).toMatchObject([{ status: 'succeeded' }])
-    await button('Run again').click()
+    await button('Run with these').click()
     await sees(pane.getByRole('log'), 'run 2: Monday/two words')
     expect(await call('runs.list', { task: 'b' })).toEqual([])
   })

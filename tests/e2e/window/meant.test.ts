@@ -109,9 +109,66 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await call('runs.start', { task: 'fails', env: { X: '1' } })
     await open('fails')
     await button('Try again now').waitFor()
-    await button('Run again').click()
+    await button('Run with these').click()
     const failed = { status: 'failed', params: { env: { X: '1' } } }
     await soon(() => call('runs.list', {})).toMatchObject([{ status: 'queued' }, failed, { status: 'stopped' }, failed])
+  })
+
+  test('a run with values that are refused leaves the retry waiting', LONG, async () => {
+    const { page, call, button, field, dialog, open, choose } = await openInBrowser()
+    await call('tasks.add', { name: 'fails', command: 'false', retries: 1, retryDelay: '1h' })
+    await call('runs.start', { task: 'fails' })
+    await open('fails')
+    await button('Try again now').waitFor()
+    await choose('More actions', 'Run with')
+    await field('Variables 1: name').fill('A=1')
+    await page.keyboard.press('Enter')
+    await sees(dialog, 'is not a name')
+    expect(await call('runs.list', {})).toMatchObject([{ status: 'queued' }, { status: 'failed' }])
+  })
+
+  test('Stop asks when a run by hand has overtaken one that waits', LONG, async () => {
+    const { call, button, dialog, open, pane } = await openInBrowser()
+    await call('tasks.add', { name: 'once', command: 'echo up; sleep 600', every: '1s', require: { path: '/no/such' } })
+    await soon(() => call('runs.list', { statuses: ['waiting'] })).toHaveLength(1)
+    await call('runs.start', { task: 'once' })
+    await open('once')
+    await sees(pane.getByRole('log'), 'up')
+    await button('Stop').click()
+    await sees(dialog, 'Stop all 2 runs?')
+  })
+
+  test('Delete removes the task that is highlighted, and asks about any other', LONG, async () => {
+    const { page, call, dialog, open, heading, names, toggle } = await openInBrowser()
+    for (const name of ['alpha', 'beta']) await call('tasks.add', { name, command: 'true' })
+    await open('alpha')
+    await page.keyboard.press('Control+d')
+    await heading('alpha copy')
+    await page.keyboard.press('Delete')
+    await soon(names).toEqual(['alpha', 'beta'])
+
+    await open('alpha')
+    await toggle('beta').focus()
+    await page.keyboard.press('Delete')
+    await sees(dialog, 'Remove “beta”?')
+  })
+
+  test('enabling the ticked rows ends no snooze, and ticks out of sight take no command', LONG, async () => {
+    const { page, call, button, dialog, open, heading, list } = await openInBrowser()
+    await call('tasks.add', { name: 'off', command: 'true', enabled: false })
+    await call('tasks.add', { name: 'resting', command: 'true', cron: '0 9 * * *' })
+    await call('tasks.snooze', { names: ['resting'], until: '2040-01-01' })
+    await sees(list, /Snoozed/)
+    await open('off')
+    await page.keyboard.press('Control+a')
+    await button('Enable').click()
+    await soon(() => call('tasks.show', { name: 'off' })).toMatchObject({ enabled: true })
+    expect(await call('tasks.show', { name: 'resting' })).toHaveProperty('snoozedUntil')
+
+    await page.setViewportSize({ width: 400, height: 700 })
+    await heading('off')
+    await page.keyboard.press('Control+k')
+    await dialog.getByRole('option', { name: 'Run now' }).waitFor()
   })
 
   test('Back asks before it drops a channel that is half typed', LONG, async () => {
