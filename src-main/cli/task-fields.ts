@@ -1,7 +1,6 @@
 import { invalid } from '../../src-shared/errors'
 import { oneOrList } from '../../src-shared/list'
 import { infoOf, type TaskKey } from '../../src-shared/task/keys'
-import { isLongNumber } from '../../src-shared/task/numbers'
 import { withAbsolutePaths } from '../engine/model/paths'
 import type { TaskFields } from '../engine/model/task'
 import { switchOf } from '../formats/switch'
@@ -90,18 +89,6 @@ export async function fieldsFromFlags(flags: Record<string, unknown>): Promise<T
   if (flags.disabled && fields.enabled) throw wrongCall('give --enabled or --disabled, not both')
   if (flags.disabled) fields.enabled = false
   return withAbsolutePaths(fields, '.')
-}
-
-/** A function's arguments: JSON where they parse as such, and text otherwise. */
-export function asJsonValues(args: unknown): unknown[] {
-  return (args as string[]).map((text) => {
-    try {
-      const value: unknown = JSON.parse(text)
-      return isLongNumber(text) ? text : value
-    } catch {
-      return text
-    }
-  })
 }
 
 /** `--unset` takes a key as a task or a flag spells it: `env-file`, `secret.TOKEN`. */

@@ -6,3 +6,9 @@ export function isLongNumber(text: string): boolean {
   const size = Math.abs(Number(text))
   return size > Number.MAX_SAFE_INTEGER && (size === Infinity || !/e/i.test(text))
 }
+
+/** Parsing has already rounded such a number, so it is refused rather than used with other digits. */
+export function holdsLongNumber(value: unknown): boolean {
+  if (typeof value === 'number') return isLongNumber(String(value))
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsLongNumber)
+}

@@ -264,3 +264,13 @@ test('a timer that a function leaves behind cannot change how it ended', async (
   await json(['add', 'job', '--script', script, '--function', 'job'])
   expect((await run(['run', 'job'])).code).toBe(1)
 })
+
+test('a function is given a run’s arguments as it is given its own', async () => {
+  const { json, run } = createBelfry()
+  const script = join(tempFolder(), 'job.cjs')
+  writeFileSync(script, 'exports.job = (...args) => console.log(JSON.stringify(args))')
+  await json(['add', 'job', '--script', script, '--function', 'job'])
+  const args = ['42', '"42"', 'text', '{"days":7}', '1798885381000000001'].flatMap((arg) => ['--arg', arg])
+  expect((await run(['run', 'job', ...args])).stdout).toBe('[42,"42","text",{"days":7},"1798885381000000001"]\n')
+  expect((await run(['run', 'job', '--arg', '[1798885381000000001]'])).stderr).toContain('quotes')
+})

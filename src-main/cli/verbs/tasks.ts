@@ -1,3 +1,4 @@
+import { asJsonValues } from '../../../src-shared/task/arguments'
 import type { EditedTaskView } from '../../commands/shapes'
 import type { Session } from '../session'
 import { unservedNotes } from '../status'
@@ -55,9 +56,9 @@ export const taskVerbs = {
       ...TASK_FLAGS,
     ],
     async run({ args: [name], flags, session }) {
-      const { asJsonValues, fieldsFromFlags } = await import('../task-fields')
+      const { fieldsFromFlags } = await import('../task-fields')
       const fields = await fieldsFromFlags(flags)
-      if (fields.args && fields.function) fields.args = asJsonValues(fields.args)
+      if (fields.args && fields.function) fields.args = asJsonValues(fields.args as string[])
       const task = await session.call('tasks.add', { ...fields, name, replace: flags.replace, dryRun: flags.dryRun })
       return saved(session, flags.dryRun ? 'Would save' : flags.replace ? 'Saved' : 'Added', task)
     },
@@ -82,13 +83,13 @@ export const taskVerbs = {
       ...TASK_FLAGS,
     ],
     async run({ args: [name], flags, session }) {
-      const { asJsonValues, fieldsFromFlags, keyToUnset } = await import('../task-fields')
+      const { fieldsFromFlags, keyToUnset } = await import('../task-fields')
       const fields = await fieldsFromFlags(flags)
       const unset = (flags.unset ?? []).map(keyToUnset)
       if (Object.keys(fields).length + unset.length === 0) throw wrongCall('give a flag to change, or --unset KEY')
       if (fields.args && !unset.includes('function')) {
         const isCall = fields.function ?? (await session.call('tasks.show', { name })).function
-        if (isCall) fields.args = asJsonValues(fields.args)
+        if (isCall) fields.args = asJsonValues(fields.args as string[])
       }
       const task = await session.call('tasks.set', { ...fields, name, unset, dryRun: flags.dryRun })
       return saved(session, flags.dryRun ? 'Would change' : 'Changed', task)

@@ -15,7 +15,7 @@ import {
   type TaskKey,
   type WhenKey,
 } from '../../../src-shared/task/keys'
-import { isLongNumber } from '../../../src-shared/task/numbers'
+import { holdsLongNumber } from '../../../src-shared/task/numbers'
 import { atLeast, saying } from '../../../src-shared/validate'
 import { isSealed } from './secret'
 
@@ -23,12 +23,6 @@ import { isSealed } from './secret'
 const text = z.string().regex(/^[^\0]*$/, saying(message('schema.nul')))
 const filled = text.regex(/\S/, saying(message('invalid.empty')))
 const scalar = z.union([text, z.number(), z.boolean()], saying(message('invalid.type.string'))).transform(String)
-
-/** Parsing has already rounded such a number, so it is refused rather than saved with other digits. */
-function holdsLongNumber(value: unknown): boolean {
-  if (typeof value === 'number') return isLongNumber(String(value))
-  return typeof value === 'object' && value !== null && Object.values(value).some(holdsLongNumber)
-}
 
 const json = z.unknown().refine((value) => !holdsLongNumber(value), saying(message('schema.longNumber')))
 

@@ -1,7 +1,9 @@
 import { invalid } from '../../../src-shared/errors'
 import { message } from '../../../src-shared/messages/message'
+import { asJsonValues } from '../../../src-shared/task/arguments'
 import { maskCredentials } from '../../../src-shared/task/credentials'
 import { SECRET_MASK } from '../../../src-shared/task/keys'
+import { holdsLongNumber } from '../../../src-shared/task/numbers'
 import type { RunParams, RunRecord } from '../model/run'
 import type { Task } from '../model/task'
 import type { TaskSecrets } from '../task/task-secrets'
@@ -22,6 +24,7 @@ export async function toParams(
 ): Promise<RunParams | undefined> {
   const { args = earlier.args, noChain = earlier.noChain } = given
   if (task.url !== undefined && args?.length) throw invalid('args', message('http.takesNoArguments'))
+  if (task.function && holdsLongNumber(asJsonValues(args ?? []))) throw invalid('args', message('schema.longNumber'))
   const typed = Object.entries(given.env ?? {}).filter(([name, value]) => {
     if (value !== SECRET_MASK) return true
     if (!earlier.secretNames?.includes(name)) throw invalid(`env.${name}`, message('scheduler.maskedValue'))

@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { message, type Text } from '../../../../src-shared/messages/message'
+import { asJsonValues } from '../../../../src-shared/task/arguments'
 import { prepareProcess } from '../process/job'
 import { onScriptHost } from '../scripts/node'
 import type { CallFault } from '../script-host'
+import type { LaunchRequest } from '../types'
 import type { ActionKind } from './kind'
 
 function describeCallFault(fault: CallFault, script: string, name: string): Text {
@@ -12,14 +14,16 @@ function describeCallFault(fault: CallFault, script: string, name: string): Text
   return message('action.noFunctionBut', { script, name, others: { list: fault.exports } })
 }
 
+const argumentsOf = ({ task, args }: LaunchRequest): string =>
+  JSON.stringify(args ? asJsonValues(args) : (task.args ?? []))
+
 export const functionKind: ActionKind = {
-  describe: ({ task, args }) =>
-    `${task.function}(${JSON.stringify(args ?? task.args ?? []).slice(1, -1)}) in ${task.script}`,
+  describe: (request) => `${request.task.function}(${argumentsOf(request).slice(1, -1)}) in ${request.task.script}`,
 
   async prepare(context) {
-    const { script = '', function: name = '', args = [], interpreter } = context.request.task
+    const { script = '', function: name = '', interpreter } = context.request.task
     // In a file, since any user of the machine can read a process's arguments.
-    const argsFile = await context.files.add('.json', JSON.stringify(context.request.args ?? args))
+    const argsFile = await context.files.add('.json', argumentsOf(context.request))
     const faultFile = await context.files.add('.json', '')
     const job = await prepareProcess(context, ({ env }) =>
       onScriptHost(context.scriptHost, ['call', script, name, argsFile, faultFile], env, interpreter),
