@@ -1,8 +1,10 @@
 import { createWriteStream } from 'node:fs'
+import { basename } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { BelfryError, textOf } from '../../src-shared/errors'
+import { message } from '../../src-shared/messages/message'
 import type { Engine } from '../engine/engine'
 import { isLive } from '../engine/model/run'
-import { storageError } from '../engine/store/files'
 import type { Desktop } from './command'
 
 const PIECE = 1024 * 1024
@@ -64,7 +66,7 @@ export async function saveOutput(
   const path = await desktop.pickSavePath(`run-${runId}.log`)
   if (path === null) return { path }
   await pipeline(await open(), createWriteStream(path)).catch((error: unknown) => {
-    throw storageError('save', path, error)
+    throw new BelfryError('storage', message('storage.cannot.save', { file: basename(path), cause: textOf(error) }))
   })
   return { path }
 }

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { TriangleAlert } from '@lucide/vue'
-import { computed, reactive, ref, useId } from 'vue'
+import { isEqual } from 'es-toolkit/predicate'
+import { pick } from 'es-toolkit/object'
+import { computed, reactive, ref, shallowRef, useId } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { ChannelView } from '../../src-main/commands/alerts'
 import { CHANNEL_FIELDS, CHANNEL_KINDS, type ChannelKindName } from '../../src-shared/alerts'
@@ -24,6 +26,7 @@ const EXAMPLES: Record<ChannelKindName, string> = {
   webhook: 'https://example.com/hook',
   command: 'cat >> alerts.jsonl',
 }
+const SHOWN_FIELDS = ['kind', 'group', 'to', 'from', 'output'] as const
 
 /** With a `channel`, it replaces that one. */
 const { channel = undefined } = defineProps<{ channel?: ChannelView }>()
@@ -37,8 +40,9 @@ const kind = ref(channel?.kind ?? 'ntfy')
 const output = ref(channel?.output ?? false)
 const { name = '', group = '', to = '', from = '' } = channel ?? {}
 const typed = reactive({ name, group, to, from, url: '', command: '' })
-/** A channel whose test failed is saved all the same, and the next try replaces it. */
-const isSaved = ref(channel !== undefined)
+/** As it was opened or last saved. One whose test failed is saved all the same, and the next try replaces it. */
+const stored = shallowRef(channel)
+const isSaved = computed(() => stored.value !== undefined)
 const isBusy = ref(false)
 const refusal = ref<{ field?: string; text: string }>()
 
@@ -60,6 +64,19 @@ function errorOf(field: string): string | undefined {
   return refusal.value?.field === field ? refusal.value.text.replace(`${field}: `, '') : undefined
 }
 
+/** A channel has no earlier versions, so a change that was made to it elsewhere is replaced only after a question. */
+async function mayReplace(): Promise<boolean> {
+  const then = stored.value
+  const now = then && (await call('channels.list', {})).find(({ name }) => name === then.name)
+  if (!now || isEqual(pick(now, SHOWN_FIELDS), pick(then, SHOWN_FIELDS))) return true
+  return feedback.ask({
+    title: t('variables.clash', { name: now.name }),
+    text: t('channels.clash'),
+    yes: t('editor.clash.mine'),
+    no: t('ui.cancel'),
+  })
+}
+
 async function submit(): Promise<void> {
   if (isBusy.value) return
   isBusy.value = true
@@ -68,7 +85,8 @@ async function submit(): Promise<void> {
   const name = typed.name.trim() || kind.value
   const sent = entered.value
   try {
-    await call('channels.add', {
+    if (!(await mayReplace())) return
+    stored.value = await call('channels.add', {
       ...Object.fromEntries(given),
       name,
       kind: kind.value,
@@ -76,7 +94,6 @@ async function submit(): Promise<void> {
       replace: isSaved.value,
     })
     typed.name = name
-    isSaved.value = true
     saved.value = sent
     await call('channels.test', { name })
     feedback.tell({ text: t('channels.tested', { name }) })
@@ -84,8 +101,9 @@ async function submit(): Promise<void> {
     if (!hasInput.value) emit('close')
   } catch (error) {
     refusal.value = { field: error instanceof ApiError ? error.field : undefined, text: refused(error) }
+  } finally {
+    isBusy.value = false
   }
-  isBusy.value = false
 }
 </script>
 
@@ -139,7 +157,7 @@ async function submit(): Promise<void> {
       </UiNote>
     </form>
     <template #actions>
-      <UiButton @click="emit('close')">{{ $t(isSaved && !channel ? 'ui.close' : 'ui.cancel') }}</UiButton>
+      <UiButton @click="emit('close')">{{ $t(stored !== channel ? 'ui.close' : 'ui.cancel') }}</UiButton>
       <UiButton variant="primary" type="submit" :form="formId" :aria-disabled="isBusy">
         {{ $t(isBusy ? 'channels.sending' : 'channels.saveAndTest') }}
       </UiButton>

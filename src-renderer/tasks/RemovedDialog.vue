@@ -7,6 +7,7 @@ import { nameKey, stemOf } from '../../src-shared/name-key'
 import { call, messageOf } from '../api'
 import { useAnswer } from '../state/answer'
 import { useEventCount } from '../state/event-count'
+import { callOnce } from '../state/once'
 import { useRefusal } from '../ui/feedback'
 import UiButton from '../ui/UiButton.vue'
 import UiDialog from '../ui/UiDialog.vue'
@@ -41,7 +42,7 @@ function newNameFor({ name }: RemovedView): string | undefined {
 }
 
 async function restore(task: RemovedView): Promise<void> {
-  error.value = await call('tasks.restore', { ids: [task.id], as: newNameFor(task) }).then(() => undefined, refused)
+  error.value = await callOnce('tasks.restore', { ids: [task.id], as: newNameFor(task) }).then(() => undefined, refused)
 }
 </script>
 

@@ -13,12 +13,12 @@ import {
   Trash,
 } from '@lucide/vue'
 import { defineStore } from 'pinia'
-import { reactive } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView, TaskView } from '../../src-main/commands/shapes'
-import type { CommandName, Input, Output } from '../../src-main/commands/table'
+import type { Input } from '../../src-main/commands/table'
 import { call } from '../api'
 import { useNavigation } from '../navigation/store'
+import { callOnce, isUnanswered } from '../state/once'
 import { useSettings } from '../state/settings'
 import type { Action } from '../ui/action'
 import { useFeedback } from '../ui/feedback'
@@ -47,16 +47,6 @@ export const useTaskActions = defineStore('task-actions', () => {
   const settings = useSettings()
   const dialog = useTaskDialog()
   const { attempt, tell, ask } = useFeedback()
-  const unanswered = reactive(new Set<string>())
-  const keyOf = <Name extends CommandName>(name: Name, input: Input<Name>): string => JSON.stringify([name, input])
-
-  /** `call`, unless the very same is still waiting for its answer: a second press is then impatience, and does nothing. */
-  async function callOnce<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
-    const key = keyOf(name, input)
-    if (unanswered.has(key)) return undefined
-    unanswered.add(key)
-    return call(name, input).finally(() => unanswered.delete(key))
-  }
 
   function setEnabled(chosen: TaskView[], enabled: boolean): Promise<TaskView[] | undefined> {
     return attempt(call(enabled ? 'tasks.enable' : 'tasks.disable', { names: namesOf(chosen) }))
@@ -185,7 +175,7 @@ export const useTaskActions = defineStore('task-actions', () => {
     const snooze = snoozeFor([task])
     // A run may take its time to end, and the engine answers only once it has.
     const labelOf = (verb: 'stop' | 'restart'): string =>
-      t(unanswered.has(keyOf(`runs.${verb}`, { task: task.name })) ? `tasks.${verb}.underWay` : `tasks.${verb}`)
+      t(isUnanswered(`runs.${verb}`, { task: task.name }) ? `tasks.${verb}.underWay` : `tasks.${verb}`)
     const control = (verb: 'stop' | 'pause' | 'resume', icon: Action['icon'], keys?: string): Action => ({
       label: verb === 'stop' ? labelOf(verb) : t(`tasks.${verb}`),
       icon,

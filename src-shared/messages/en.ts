@@ -623,6 +623,7 @@ export default {
   'channels.saveAndTest': 'Save and send a test',
   'channels.sending': 'Sending…',
   'channels.tested': '{name} took the test.',
+  'channels.clash': 'Saving puts what is in this form in place of that change.',
   'channels.savedAnyway': 'The channel is saved. Correct it and try again, or leave it as it is.',
   'channels.problem': '{count} waiting: {problem}',
   'channels.allTasks': 'All tasks',
@@ -1195,7 +1196,7 @@ export default {
   'shell.oneScript':
     'This task runs {file}. Save it, then drop the other script. | This task runs {file}. Save it, then drop the other {count} scripts one at a time.',
   'shell.noDrop': 'A browser does not tell a dropped file’s path. Make a new task, and type the path there.',
-  'shell.unreachable': 'Belfry cannot be reached',
+  'shell.unreachable': 'Belfry could not be reached',
   'shell.lostServe':
     '“belfry serve” is not answering, so what you see may be out of date. If it is not back in 15 s, the app takes over.',
 

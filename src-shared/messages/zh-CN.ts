@@ -585,6 +585,7 @@ export default {
   'channels.saveAndTest': '保存并发送测试',
   'channels.sending': '正在发送…',
   'channels.tested': '{name} 已收到测试消息。',
+  'channels.clash': '保存后，此表单的内容将取代那次修改。',
   'channels.savedAnyway': '渠道已保存。你可以修正后重试，也可以保持不变。',
   'channels.problem': '{count} 条等待中：{problem}',
   'channels.allTasks': '所有任务',
@@ -1122,7 +1123,7 @@ export default {
   'shell.refused': '这个链接已失效：Belfry 每次启动都会生成新链接。请运行“belfry status”并打开它给出的地址。',
   'shell.oneScript': '这个任务只运行 {file}。保存后，请逐个拖入其余 {count} 个脚本。',
   'shell.noDrop': '浏览器不会提供拖入文件的路径。请新建任务并填写路径。',
-  'shell.unreachable': '无法连接到 Belfry',
+  'shell.unreachable': '未能连接到 Belfry',
   'shell.lostServe': '“belfry serve”没有响应，显示的内容可能已过时。若 15 秒内没有恢复，应用将接管。',
 
   'commands.new': '新建任务',

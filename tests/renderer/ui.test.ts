@@ -5,7 +5,9 @@ import { RUN_STATUSES, TRIGGERS } from '../../src-main/engine/model/run'
 import { CATALOGUES } from '../../src-shared/messages/catalogues'
 import { FOLDS, KEYS } from '../../src-renderer/tasks/editor/fields'
 import { formatDuration } from '../../src-renderer/ui/format'
+import { withLineEndsOf } from '../../src-renderer/ui/line-ends'
 import { paced } from '../../src-renderer/ui/paced'
+import { seeded } from '../support/random'
 
 const SOURCE = join(import.meta.dirname, '../../src-renderer')
 
@@ -40,4 +42,15 @@ test('a flood of calls is ten turns a second, and the last call is never lost', 
   }
   await vi.runAllTimersAsync()
   expect([seen.length, seen[0], seen.at(-1)]).toEqual([11, 1, 1000])
+})
+
+test('a letter that is typed into a text leaves all of its line ends as they were', () => {
+  const { below, pick } = seeded(1)
+  const shown = (text: string) => text.replaceAll('\r\n', '\n')
+  for (let round = 0; round < 500; round++) {
+    const parts = Array.from({ length: below(12) }, () => pick(['a', '😀', '\n', '\r\n']))
+    const edited = parts.toSpliced(below(parts.length + 1), 0, 'z').join('')
+    expect(withLineEndsOf(parts.join(''), shown(edited))).toBe(edited)
+  }
+  expect(withLineEndsOf('a\r\nb', 'new\ntext')).toBe('new\ntext')
 })

@@ -5,6 +5,7 @@ import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import { call } from '../../api'
 import { useAnswer } from '../../state/answer'
+import { callOnce } from '../../state/once'
 import { useFeedback } from '../../ui/feedback'
 import UiButton from '../../ui/UiButton.vue'
 import UiTime from '../../ui/UiTime.vue'
@@ -20,7 +21,7 @@ const [name, edits] = [computed(() => task.name), computed(() => task.revision)]
 const answer = useAnswer(() => (void edits.value, call('tasks.changes', { name: name.value })))
 
 async function revert(to: number): Promise<void> {
-  const reverted = await attempt(call('tasks.revert', { name: task.name, to }))
+  const reverted = await attempt(callOnce('tasks.revert', { name: task.name, to }))
   if (reverted) tell({ text: t(reverted.changes?.length ? 'versions.reverted' : 'versions.same', { revision: to }) })
 }
 </script>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, type WritableComputedRef } from 'vue'
 import { useI18n } from 'vue-i18n'
+import { useLineEnds } from '../../ui/line-ends'
 import UiField from '../../ui/UiField.vue'
 import UiSelect from '../../ui/UiSelect.vue'
 import type { FormValue, Pair } from './codecs'
@@ -23,6 +24,7 @@ function model<Form extends FormValue>(): WritableComputedRef<Form> {
   return computed({ get: () => editor.draft.values[name] as Form, set: (value) => (editor.draft.values[name] = value) })
 }
 const [text, on, items, pairs] = [model<string>(), model<boolean>(), model<string[]>(), model<Pair[]>()]
+const lines = useLineEnds(text)
 
 const phrase = (part: string): string | undefined =>
   te(`field.${name}.${part}`) ? t(`field.${name}.${part}`) : undefined
@@ -51,7 +53,7 @@ const options = computed(() => {
     />
     <textarea
       v-else-if="field.control === 'lines'"
-      v-model="text"
+      v-model="lines"
       v-bind="control"
       class="input"
       :class="{ mono: !field.isProse }"

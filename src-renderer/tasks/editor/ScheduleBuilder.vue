@@ -25,7 +25,13 @@ const isAmount = (part: string): part is keyof typeof AMOUNTS => part in AMOUNTS
 
 /** `isTimed` is whether any key makes the task run by the clock, such as a rate that the builder cannot show. */
 const { cron, every, from, isTimed } = defineProps<{ cron: string; every: string; from: string; isTimed: boolean }>()
-const emit = defineEmits<{ build: [cron: string]; rate: [rate: Rate]; clear: []; unfinished: [is: boolean] }>()
+const emit = defineEmits<{
+  build: [cron: string]
+  rate: [rate: Rate]
+  clear: []
+  unfinished: [is: boolean]
+  chosen: [mode: Plan['mode']]
+}>()
 const { t } = useI18n()
 
 const plan = shallowRef(defaultPlan(new Date()))
@@ -47,14 +53,14 @@ const lacks = computed(() => ({
 const isUnfinished = computed(() => lacks.value.time || lacks.value.date)
 watch(isUnfinished, (value) => emit('unfinished', value))
 
-/** The `from` that the task had before a rate took that key for its start. */
-let ownFrom = ''
+/** What those keys held before the builder's rate took them over. */
+let earlier: Rate = { every: '', from: '' }
 /** The rate is what the builder opened on or made, and not one that stands beside an expression. */
 let ownsRate = cron.trim() === '' && planOfRate({ every, from }) !== undefined
 
 /** An expression that is typed takes the place of the builder's own rate. */
 function dropRate(): void {
-  if (ownsRate && planOfRate({ every, from })) emit('rate', { every: '', from: ownFrom })
+  if (ownsRate && planOfRate({ every, from })) emit('rate', earlier)
   ownsRate = false
 }
 defineExpose({ dropRate })
@@ -71,13 +77,14 @@ function change(parts: Partial<Plan>): void {
   if (isUnfinished.value) return
   if (parts.mode === 'manual') emit('clear')
   const rate = rateOf(plan.value)
-  if (rate && !hadRate) ownFrom = from
+  if (rate && !hadRate) earlier = { every, from }
   const built = cronOf(plan.value)
   if (built !== undefined) emit('build', built)
   // A rate that the builder does not show was typed, and stays. Under Custom, so does one until an expression is typed.
   ownsRate = hadRate || rate !== undefined
   if (rate) emit('rate', rate)
   else if (plan.value.mode !== 'custom') dropRate()
+  emit('chosen', plan.value.mode)
 }
 
 /** A date or a time that is half typed has no value yet. */

@@ -9,10 +9,11 @@ import UiButton from '../../ui/UiButton.vue'
 import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { useEditor } from './editor'
-import { FIRST_CRON, planOfRate, type Rate } from './plan'
+import { FIRST_CRON, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
 const TIMED_KEYS = ['every', 'delay', 'at'] as const
+const CLOCK_KEYS = [...TIMED_KEYS, 'initialDelay'] as const
 const OTHER_TRIGGERS = [...TIMED_KEYS, 'on', 'watch', 'after', 'keepAlive']
 
 const { t } = useI18n()
@@ -76,7 +77,24 @@ function type(index: number, cron: string): void {
 
 function clearTimes(): void {
   expressions.value = []
-  for (const key of [...TIMED_KEYS, 'initialDelay'] as const) editor.draft.values[key] = ''
+  for (const key of CLOCK_KEYS) editor.draft.values[key] = ''
+}
+
+/** A task with no expression opens as Custom, which stands for these keys. Another choice takes their place. */
+const custom =
+  expressions.value.some((cron) => cron.trim()) || planOfRate(rate.value)
+    ? []
+    : CLOCK_KEYS.map((key) => [key, editor.draft.values[key]] as const).filter(([, value]) => value !== '')
+
+function choose(mode: Plan['mode']): void {
+  const { values } = editor.draft
+  if (mode !== 'custom') {
+    for (const [key, value] of custom) if (values[key] === value) values[key] = ''
+  } else if (custom.length > 0) {
+    builder.value?.dropRate()
+    put(built.value, '')
+    for (const [key, value] of custom) values[key] ||= value
+  }
 }
 
 function build(cron: string): void {
@@ -95,6 +113,7 @@ function build(cron: string): void {
       :is-timed="TIMED_KEYS.some((key) => editor.fields[key] !== undefined)"
       @build="build"
       @clear="clearTimes"
+      @chosen="choose"
       @unfinished="editor.isPlanUnfinished = $event"
       @rate="Object.assign(editor.draft.values, $event)"
     />

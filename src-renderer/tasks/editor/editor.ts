@@ -7,13 +7,14 @@ import { UNREADABLE } from '../../../src-shared/task/keys'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import { ApiError, call } from '../../api'
 import { useNavigation } from '../../navigation/store'
+import { useEngine } from '../../state/engine'
 import { useFeedback } from '../../ui/feedback'
 import { TYPING_MS } from '../../ui/paced'
 import { useUnloadGuard } from '../../ui/unsaved'
 import { useTasks } from '../store'
-import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName } from './draft'
+import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName, show } from './draft'
 import { faultOf, type Fault } from './fault'
-import type { Key } from './fields'
+import { KINDS, type Key } from './fields'
 import { clashes, rebase, typedSince } from './merge'
 import { useSchedulePreview } from './preview'
 import { strayKeys } from './strays'
@@ -24,6 +25,7 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   const tasks = useTasks()
   const navigation = useNavigation()
   const feedback = useFeedback()
+  const engine = useEngine()
 
   /** The version that the edits are made on. */
   const stored = shallowRef(opened)
@@ -100,6 +102,11 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     debounce: TYPING_MS,
   })
   if (opened?.problem) void check()
+  // The fault may be that the engine was gone.
+  watch(
+    () => engine.epoch,
+    () => fault.value && check(),
+  )
 
   /** Asks before a save that drops what the form cannot show. */
   async function mayDropStrays(task: TaskFields): Promise<boolean> {
@@ -151,10 +158,13 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     await navigation.showTask(saved.id)
   }
 
-  navigation.mayLeave = async () => !isDirty.value || feedback.mayDiscard(t('editor.discard.text'))
+  /** Also what was typed for another kind of task than is now chosen, which a save would leave out. */
+  const hasInput = (): boolean =>
+    isDirty.value || KINDS.some((kind) => !['', show(base.value, kind)].includes(draft.value.values[kind]))
+  navigation.mayLeave = async () => !hasInput() || feedback.mayDiscard(t('editor.discard.text'))
   const guard = navigation.mayLeave
   onScopeDispose(() => navigation.mayLeave === guard && (navigation.mayLeave = undefined))
-  useUnloadGuard(() => isDirty.value)
+  useUnloadGuard(hasInput)
 
   return reactive({
     draft,

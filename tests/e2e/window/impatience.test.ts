@@ -161,7 +161,7 @@ describe.runIf(needs('chromium'))('for someone in a hurry', () => {
     let previews = 0
     page.on('response', (response) => response.url().endsWith('/tasks.apply') && previews++)
     await button('Apply').click()
-    await sees(dialog.getByRole('alert'), 'cannot be reached')
+    await sees(dialog.getByRole('alert'), 'could not be reached')
     // One after the refusal, and one on the new connection. Apply takes no click during either.
     await soon(() => previews).toBe(2)
     await button('Apply').click()

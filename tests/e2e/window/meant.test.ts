@@ -300,4 +300,47 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
       return Math.min(y + height, page.viewportSize()!.height) - y
     }).toBeGreaterThan(100)
   })
+
+  test('Repeat replaces the times that it stood for, and loses none on the way through its choices', LONG, async () => {
+    const { call, button, field, open, heading } = await openInBrowser()
+    async function choosing(name: string, when: object, modes: string[]) {
+      await call('tasks.add', { name, command: 'true', ...when })
+      await open(name)
+      await button('Edit').click()
+      for (const mode of modes) await field('Repeat').selectOption(mode)
+      await field('Command').fill('false')
+      await button('Save').click()
+      await heading(name)
+      await button('Edit').waitFor()
+      const { cron, every, from, at } = await call('tasks.show', { name })
+      return { cron, every, from, at }
+    }
+    const both = { cron: '0 9 * * MON', every: '45m' }
+    expect(await choosing('both', both, ['days', 'weeks', 'weekly'])).toEqual(both)
+    expect(await choosing('rate', { every: '5m' }, ['weeks', 'daily'])).toEqual({ cron: '0 9 * * *' })
+    expect(await choosing('back', { every: '5m' }, ['once', 'days', 'custom'])).toEqual({ every: '5m' })
+    expect(await choosing('once', { at: '2040-01-01 08:00' }, ['once'])).toEqual({ cron: expect.any(String) })
+  })
+
+  test('a command is not dropped unasked while another kind of task is chosen', LONG, async () => {
+    const { page, button, field } = await openInBrowser()
+    await button('New task').click()
+    await field('Command').fill('a long command')
+    await page.getByRole('main').getByText('Script', { exact: true }).click()
+    await button('Cancel').click()
+    await button('Keep editing').waitFor()
+  })
+
+  test('a channel that was changed elsewhere is not replaced unasked', LONG, async () => {
+    const { page, call, button, field } = await openInBrowser()
+    const channel = { name: 'file', kind: 'command', command: 'cat' } as const
+    await call('channels.add', channel)
+    await button('Alerts').click()
+    await button('Change file').click()
+    await call('channels.add', { ...channel, group: 'other', replace: true })
+    await field('Command').fill('cat > /dev/null')
+    await button('Save and send a test').click()
+    await sees(page.locator('body'), 'file was changed elsewhere')
+    expect(await call('channels.list', {})).toMatchObject([{ group: 'other' }])
+  })
 })

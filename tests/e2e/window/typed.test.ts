@@ -106,4 +106,31 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await heading('a')
     expect(await call('tasks.show', { name: 'a' })).toMatchObject({ next: null, schedule: 'By hand' })
   })
+
+  test('gets no line end from a field that held several lines before', LONG, async () => {
+    const task = { command: 'true', env: { CERT: PEM, HOST: 'old', TYPED: PEM, PASTED: PEM } }
+    const { page, button, field, heading, stored } = await editing(task, /^Environment/)
+    await page.evaluate(() => navigator.clipboard.writeText('token\n'))
+    await button('Remove Variables 1').click()
+    await field('Variables 2: value').selectText()
+    await page.keyboard.type('one line')
+    await field('Variables 3: value').selectText()
+    await page.keyboard.press('ControlOrMeta+v')
+    await page.keyboard.type('!')
+    await field('Variables 1: value').fill('new')
+    await page.keyboard.press('Enter')
+    await heading('a')
+    expect((await stored()).env).toEqual({ HOST: 'new', TYPED: 'one line', PASTED: 'token!' })
+  })
+
+  test('leaves the other line ends of a text as they were', LONG, async () => {
+    const task = { command: 'true', stdin: '--x\r\n\r\na\nb\r\n--x--', env: { A: 'a\r\nb' } }
+    const { page, field, save, stored } = await editing(task, /^Environment/)
+    for (const label of ['Standard input', 'Variables 1: value']) {
+      await field(label).press('ControlOrMeta+End')
+      await page.keyboard.type('\nyz')
+    }
+    await save()
+    expect(await stored()).toMatchObject({ stdin: `${task.stdin}\r\nyz`, env: { A: 'a\r\nb\r\nyz' } })
+  })
 })

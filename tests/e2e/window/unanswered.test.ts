@@ -186,4 +186,33 @@ describe.runIf(needs('chromium'))('until the engine answers', () => {
     await button('Stopping…').waitFor({ state: 'detached' })
     await sees(pane, 'Stopped')
   })
+
+  test('a second press on Restore sends nothing', LONG, async () => {
+    const { page, call, button, dialog, command, row } = await openInBrowser()
+    await call('tasks.add', { name: 'gone', command: 'true' })
+    await call('tasks.remove', { names: ['gone'] })
+    await button('New task').first().waitFor()
+    await command('Removed tasks')
+    const release = await hold(page, 'tasks.restore')
+    const sent: string[] = []
+    page.on('request', (request) => sent.push(request.url()))
+    for (let press = 0; press < 2; press++) await button('Restore', dialog).press('Enter')
+    release()
+    await page.keyboard.press('Escape')
+    await row('gone').waitFor()
+    expect(sent.filter((url) => url.endsWith('tasks.restore'))).toHaveLength(1)
+  })
+
+  test('a save that found no engine is not told of once that is back', LONG, async () => {
+    const { belfry, page, button, field, pane } = await openInBrowser()
+    await button('New task').click()
+    await field('Name').fill('typed')
+    await field('Command').fill('true')
+    await belfry.json(['quit'])
+    await button('Save').click()
+    await sees(pane, 'could not be reached')
+    await page.goto((await belfry.serve(['--web'])).status.web)
+    await pane.getByText('could not be reached').waitFor({ state: 'detached' })
+    expect(await field('Name').inputValue()).toBe('typed')
+  })
 })
