@@ -44,7 +44,7 @@ const typed = reactive({ name, group, to, from, url: '', command: '' })
 const stored = shallowRef(channel)
 const isSaved = computed(() => stored.value !== undefined)
 const isBusy = ref(false)
-const refusal = ref<{ field?: string; text: string }>()
+const refusal = ref<{ field?: string; text: string; isSaved: boolean }>()
 
 const entered = computed(() => JSON.stringify([kind.value, output.value, { ...typed, name: undefined }]))
 /** What the form held when it opened, or was last saved. */
@@ -83,7 +83,7 @@ async function submit(): Promise<void> {
   refusal.value = undefined
   const given = [...fields.value, 'group' as const].map((field) => [field, typed[field].trim() || undefined])
   const name = typed.name.trim() || kind.value
-  const sent = entered.value
+  const [sent, before] = [entered.value, stored.value]
   try {
     if (!(await mayReplace())) return
     stored.value = await call('channels.add', {
@@ -100,7 +100,8 @@ async function submit(): Promise<void> {
     // What was typed during the test is yet to be saved.
     if (!hasInput.value) emit('close')
   } catch (error) {
-    refusal.value = { field: error instanceof ApiError ? error.field : undefined, text: refused(error) }
+    const field = error instanceof ApiError ? error.field : undefined
+    refusal.value = { field, text: refused(error), isSaved: stored.value !== before }
   } finally {
     isBusy.value = false
   }
@@ -153,7 +154,7 @@ async function submit(): Promise<void> {
       <label class="row"><input v-model="output" type="checkbox" />{{ $t('channels.field.output') }}</label>
       <UiNote v-if="refusal && !refusal.field" tone="danger" :icon="TriangleAlert" role="alert">
         <p>{{ refusal.text }}</p>
-        <p v-if="isSaved" class="muted">{{ $t('channels.savedAnyway') }}</p>
+        <p v-if="refusal.isSaved" class="muted">{{ $t('channels.savedAnyway') }}</p>
       </UiNote>
     </form>
     <template #actions>

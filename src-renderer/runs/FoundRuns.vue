@@ -18,7 +18,13 @@ const emit = defineEmits<{ open: [run: FoundRun] }>()
   </p>
   <UiNote v-if="found.error" tone="danger" :icon="CircleAlert">{{ messageOf(found.error) }}</UiNote>
   <p v-else-if="!found.runs || (found.isAsking && text)" class="muted" role="status">{{ $t('log.searching') }}</p>
-  <UiEmpty v-else-if="found.runs.length === 0" role="status" :icon="SearchX" :title="$t('search.none')" />
+  <UiEmpty
+    v-else-if="found.runs.length === 0"
+    role="status"
+    :icon="SearchX"
+    :title="$t('search.none')"
+    :text="text ? $t('search.onlyKept') : undefined"
+  />
   <RunList
     v-else
     :runs="found.runs"

@@ -47,6 +47,8 @@ export const useTaskActions = defineStore('task-actions', () => {
   const settings = useSettings()
   const dialog = useTaskDialog()
   const { attempt, tell, ask } = useFeedback()
+  /** A removal that is still to be answered. It gives undefined if it is refused. */
+  let removal: Promise<unknown> | undefined
 
   function setEnabled(chosen: TaskView[], enabled: boolean): Promise<TaskView[] | undefined> {
     return attempt(call(enabled ? 'tasks.enable' : 'tasks.disable', { names: namesOf(chosen) }))
@@ -119,6 +121,8 @@ export const useTaskActions = defineStore('task-actions', () => {
 
   /** The newest removal, apply or import may be anyone's and long past, so only bringing tasks back needs no question. */
   async function undoLast(): Promise<void> {
+    // Asked any sooner, the engine would name the change before the one that is meant.
+    if (removal && !(await removal)) return
     const plan = await attempt(callOnce('tasks.undo', { dryRun: true }))
     if (!plan) return
     const lines = (['removed', 'reverted'] as const).flatMap((what) =>
@@ -158,7 +162,12 @@ export const useTaskActions = defineStore('task-actions', () => {
       no: t('ui.cancel'),
     }
     if (stopsRuns && !(await ask(question))) return false
-    const result = await attempt(callOnce('tasks.remove', { names: namesOf(chosen) }))
+    const names = namesOf(chosen)
+    if (isUnanswered('tasks.remove', { names })) return false
+    const answer = attempt(callOnce('tasks.remove', { names }))
+    removal = answer
+    const result = await answer
+    if (removal === answer) removal = undefined
     if (!result) return false
     const { removed, ids, dependents, change } = result
     tasks.forget(ids)

@@ -98,11 +98,15 @@ export const useTasks = defineStore('tasks', () => {
     reread([task.id])
   }
 
+  /** For a menu. The chosen group stays in it when its last task goes, as it is still in force. */
+  const groupsWith = (chosen: string): string[] => [...new Set([...groups.value, chosen])].filter(Boolean)
+
   return {
     all,
     loaded,
     error,
     groups,
+    groupsWith,
     reload,
     accept,
     forget: (ids: string[]): void => merge([], ids),

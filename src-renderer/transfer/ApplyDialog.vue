@@ -39,7 +39,7 @@ const transfer: Transfer<ApplyResult> = useTransfer('apply', (source, dryRun) =>
 })
 const groups = computed(() => [
   { value: '', label: t('apply.anyGroup') },
-  ...tasks.groups.map((value) => ({ value, label: t('apply.inGroup', { group: value }) })),
+  ...tasks.groupsWith(group.value).map((value) => ({ value, label: t('apply.inGroup', { group: value }) })),
 ])
 const hasWork = computed(() => {
   const { added = [], changed = [], removed = [] } = transfer.preview ?? {}
@@ -116,12 +116,7 @@ async function commit(): Promise<void> {
     <template #actions>
       <div class="row wrap aside">
         <label class="row"><input v-model="prune" type="checkbox" />{{ $t('apply.prune') }}</label>
-        <UiSelect
-          v-if="prune && tasks.groups.length > 0"
-          v-model="group"
-          :aria-label="$t('apply.group')"
-          :options="groups"
-        />
+        <UiSelect v-if="prune && groups.length > 1" v-model="group" :aria-label="$t('apply.group')" :options="groups" />
       </div>
       <UiButton :disabled="transfer.isSending" @click="(transfer.discard(), emit('close'))">{{
         $t('ui.cancel')

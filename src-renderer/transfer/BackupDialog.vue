@@ -92,7 +92,7 @@ async function submit(): Promise<void> {
   <UiDialog :title="$t(`backup.${kind}.title`)" :is-busy="isWorking" @close="emit('close')">
     <template v-if="done">
       <UiNote tone="success" :icon="CircleCheck" :title="$t(`backup.${kind}.done`)" role="status">
-        <p>{{ $t('backup.counts', done) }}</p>
+        <p>{{ $t(`backup.${kind}.counts`, done) }}</p>
         <p>{{ $t(`backup.${kind}.next`, done) }}</p>
         <p v-if="'setAside' in done && done.setAside">{{ $t('backup.setAside', done) }}</p>
       </UiNote>

@@ -39,9 +39,8 @@ const group = ref('')
 const image = ref('debian:stable')
 const settledImage = refDebounced(image, TYPING_MS)
 
-// A chosen group stays in the menu when its last task goes, so that it is plain why the export is empty.
 const groups = computed(() =>
-  [...new Set(['', ...tasks.groups, group.value])].map((value) => ({ value, label: value || t('list.anyGroup') })),
+  ['', ...tasks.groupsWith(group.value)].map((value) => ({ value, label: value || t('list.anyGroup') })),
 )
 const edits = useEventCount(({ type }) => type === 'tasks.changed' || type === 'vars.changed')
 const isAsking = ref(false)

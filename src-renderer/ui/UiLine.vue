@@ -1,30 +1,22 @@
 <script setup lang="ts">
-import { computed, nextTick, useTemplateRef, watch } from 'vue'
+import { nextTick, ref, useTemplateRef, watch } from 'vue'
 import { useLineEnds } from './line-ends'
 
-/** A field of one line that grows while it holds several, as an input would turn their breaks into spaces. */
+/** A field of one line that grows when it is given several, as an input would turn their breaks into spaces. */
 const { isSecret = false } = defineProps<{ isSecret?: boolean }>()
 const text = defineModel<string>({ required: true })
 
 const control = useTemplateRef<HTMLInputElement | HTMLTextAreaElement>('control')
-const lines = useLineEnds(text)
-const hasLines = computed(() => lines.value.includes('\n'))
-/** How much text follows the caret, once a paste has been taken over. */
-let afterPaste: number | undefined
-
-// The control is replaced by one of the other kind, and the typing goes on there.
-watch(hasLines, async () => {
-  const old = control.value
-  if (!old || document.activeElement !== old) return
-  const caret = lines.value.length - (afterPaste ?? old.value.length - (old.selectionEnd ?? 0))
-  afterPaste = undefined
-  await nextTick()
-  control.value?.focus()
-  control.value?.setSelectionRange(caret, caret)
+const { lines, noteSelection } = useLineEnds(text)
+const hasLines = ref(false)
+// It stays a text area while it is typed in, and is decided afresh for a text that comes from elsewhere.
+watch(lines, (now) => (hasLines.value = now.includes('\n') || (hasLines.value && control.value?.value === now)), {
+  immediate: true,
 })
 
 /** Takes over a paste that makes several lines of one, or one of several. */
-function beforeInput(event: InputEvent): void {
+async function beforeInput(event: InputEvent): Promise<void> {
+  noteSelection(event)
   const { value, selectionStart, selectionEnd } = event.target as HTMLInputElement
   const [before, after] = [value.slice(0, selectionStart ?? 0), value.slice(selectionEnd ?? 0)]
   const added = (event.data ?? '').replace(/\r\n?/g, '\n')
@@ -32,8 +24,11 @@ function beforeInput(event: InputEvent): void {
   const willHaveLines = (before + added.trim() + after).includes('\n')
   if (!added.includes('\n') || willHaveLines === hasLines.value) return
   event.preventDefault()
-  afterPaste = after.length
-  text.value = before + (willHaveLines ? added : added.replaceAll('\n', '')) + after
+  const upToCaret = before + (willHaveLines ? added : added.replaceAll('\n', ''))
+  text.value = upToCaret + after
+  await nextTick()
+  control.value?.focus()
+  control.value?.setSelectionRange(upToCaret.length, upToCaret.length)
 }
 </script>
 

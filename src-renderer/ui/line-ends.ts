@@ -16,6 +16,20 @@ export function withLineEndsOf(old: string, typed: string): string {
 }
 
 /** A model for a text area, which would turn each CRLF into LF. A multipart body, for one, needs its CRs. */
-export function useLineEnds(text: Ref<string>): WritableComputedRef<string> {
-  return computed({ get: () => asShown(text.value), set: (typed) => (text.value = withLineEndsOf(text.value, typed)) })
+export function useLineEnds(text: Ref<string>): {
+  lines: WritableComputedRef<string>
+  /** For `beforeinput`: what replaces the whole text takes nothing over from it. */
+  noteSelection: (event: Event) => void
+} {
+  let isAllSelected = false
+  return {
+    lines: computed({
+      get: () => asShown(text.value),
+      set: (typed) => (text.value = isAllSelected ? typed : withLineEndsOf(text.value, typed)),
+    }),
+    noteSelection({ target }) {
+      const { value, selectionStart, selectionEnd } = target as HTMLTextAreaElement
+      isAllSelected = selectionStart === 0 && selectionEnd === value.length
+    },
+  }
 }

@@ -13,7 +13,7 @@ const { t } = useI18n()
 const text = computed(() =>
   [
     ...Object.entries(params.env ?? {}).map(([name, value]) => `${name}=${value}`),
-    ...(params.args ?? []).map((arg) => (/^\S+$/.test(arg) ? arg : JSON.stringify(arg))),
+    ...(params.args ?? []).map((arg) => (/^\S+$/.test(arg) ? arg : `“${arg}”`)),
     ...(params.noChain ? [t('runWith.noChain')] : []),
   ].join('  ·  '),
 )

@@ -19,11 +19,11 @@ const actions = computed(() => actionsFor(task))
 /** Each keeps its place while a run lasts, and is disabled rather than replaced by its opposite under the pointer. */
 const buttons = computed(() => {
   const { edit, pause, stop, run, restart } = actions.value
-  if (task.service && restart) {
-    return [edit, stop, restart].flatMap((action) => (action ? { action, disabled: false } : []))
-  }
   const { status, startedAt } = task.current ?? {}
   const isPaused = status === 'paused' && pause
+  if (task.service && restart) {
+    return [edit, isPaused, stop, restart].flatMap((action) => (action ? { action, disabled: false } : []))
+  }
   return [
     { action: edit },
     { action: isPaused ? { ...pause, label: t('tasks.pause'), icon: Pause } : pause, disabled: Boolean(isPaused) },

@@ -30,7 +30,7 @@ const emit = defineEmits<{
   rate: [rate: Rate]
   clear: []
   unfinished: [is: boolean]
-  chosen: [mode: Plan['mode']]
+  choose: [mode: Plan['mode']]
 }>()
 const { t } = useI18n()
 
@@ -63,7 +63,7 @@ function dropRate(): void {
   if (ownsRate && planOfRate({ every, from })) emit('rate', earlier)
   ownsRate = false
 }
-defineExpose({ dropRate })
+defineExpose({ dropRate, change })
 
 /** What an input holds while that is not valid, such as the year 0020 on the way to 2028. */
 const halfTyped = reactive({ time: '', date: '' })
@@ -84,7 +84,6 @@ function change(parts: Partial<Plan>): void {
   ownsRate = hadRate || rate !== undefined
   if (rate) emit('rate', rate)
   else if (plan.value.mode !== 'custom') dropRate()
-  emit('chosen', plan.value.mode)
 }
 
 /** A date or a time that is half typed has no value yet. */
@@ -116,7 +115,7 @@ const amount = computed(() => {
         v-bind="control"
         :model-value="plan.mode"
         :options="modes"
-        @update:model-value="change({ mode: $event })"
+        @update:model-value="emit('choose', $event)"
       />
     </UiField>
     <UiField v-if="amount" v-slot="{ control }" :label="$t(amount.part === 'day' ? 'plan.on' : 'plan.every')">

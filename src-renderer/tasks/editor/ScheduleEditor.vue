@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue'
-import { computed, useTemplateRef, watch } from 'vue'
+import { cloneDeep, pick } from 'es-toolkit/object'
+import { computed, nextTick, useTemplateRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Task } from '../../../src-main/engine/model/task'
 import { call } from '../../api'
@@ -8,6 +9,7 @@ import { useAnswer } from '../../state/answer'
 import UiButton from '../../ui/UiButton.vue'
 import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
+import { isSame, show } from './draft'
 import { useEditor } from './editor'
 import { FIRST_CRON, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
@@ -38,6 +40,7 @@ watch(
   },
 )
 
+const isTimed = computed(() => TIMED_KEYS.some((key) => editor.fields[key] !== undefined))
 const rate = computed(() => ({ every: editor.draft.values.every, from: editor.draft.values.from }) as Rate)
 
 /** The builder shows the first expression that is in force, or the rate that has taken the first one's place. */
@@ -80,21 +83,23 @@ function clearTimes(): void {
   for (const key of CLOCK_KEYS) editor.draft.values[key] = ''
 }
 
-/** A task with no expression opens as Custom, which stands for these keys. Another choice takes their place. */
-const custom =
-  expressions.value.some((cron) => cron.trim()) || planOfRate(rate.value)
-    ? []
-    : CLOCK_KEYS.map((key) => [key, editor.draft.values[key]] as const).filter(([, value]) => value !== '')
+const times = (): object => cloneDeep(pick(editor.draft.values, ['cron', 'dialect', 'from', ...CLOCK_KEYS]))
+/** The times that Custom stood for, and those that a choice in Repeat put in their place. */
+let replaced: { before: object; after: object } | undefined
 
-function choose(mode: Plan['mode']): void {
-  const { values } = editor.draft
-  if (mode !== 'custom') {
-    for (const [key, value] of custom) if (values[key] === value) values[key] = ''
-  } else if (custom.length > 0) {
-    builder.value?.dropRate()
-    put(built.value, '')
-    for (const [key, value] of custom) values[key] ||= value
+/** With no expression, Custom stands for the stored rate, delay or moment. Another choice replaces that, until Custom again. */
+async function choose(mode: Plan['mode']): Promise<void> {
+  const { draft, stored } = editor
+  let before = replaced && isSame(replaced.after, times()) ? replaced.before : undefined
+  replaced = undefined
+  if (before && mode === 'custom') return void Object.assign(draft.values, before)
+  if (!before && stored && isTimed.value && !editor.fields.cron && !planOfRate(rate.value)) {
+    before = times()
+    for (const key of CLOCK_KEYS) if (draft.values[key] === show(stored, key)) draft.values[key] = ''
+    await nextTick()
   }
+  builder.value?.change({ mode })
+  replaced = before && { before, after: times() }
 }
 
 function build(cron: string): void {
@@ -110,10 +115,10 @@ function build(cron: string): void {
       ref="builder"
       :cron="expressions[built] ?? ''"
       v-bind="rate"
-      :is-timed="TIMED_KEYS.some((key) => editor.fields[key] !== undefined)"
+      :is-timed="isTimed"
       @build="build"
       @clear="clearTimes"
-      @chosen="choose"
+      @choose="choose"
       @unfinished="editor.isPlanUnfinished = $event"
       @rate="Object.assign(editor.draft.values, $event)"
     />

@@ -18,7 +18,7 @@ export const useTaskList = defineStore('task-list', () => {
   const group = ref('')
   const sort = useLocalStorage<Sort>('belfry.sort', 'name')
   const tickedIds = shallowRef(new Set<string>())
-  /** Where a range starts: the row that was ticked or opened last. */
+  /** Where a range starts: the row that was ticked last or, while none is, the one that was opened. */
   let anchor = navigation.taskId
 
   const ordered = computed(() => sorted(tasks.all, sort.value))
@@ -50,10 +50,10 @@ export const useTaskList = defineStore('task-list', () => {
 
   watch(
     () => navigation.moves,
-    () => (anchor = navigation.taskId ?? anchor),
+    () => tickedIds.value.size === 0 && (anchor = navigation.taskId ?? anchor),
   )
 
-  /** With `range`, also every row back to the one that was ticked or opened last. */
+  /** With `range`, also every row back to the anchor. */
   function tick(id: string, range = false): void {
     const ids = shown.value.map((task) => task.id)
     const here = ids.indexOf(id)

@@ -230,7 +230,7 @@ describe.runIf(hasElectron)('the editor', () => {
     await button('Edit').click()
     await field('Command').fill('echo back')
     await call('tasks.remove', { name: 'other' })
-    await sees(pane, 'removed elsewhere')
+    await sees(pane, 'has been removed')
     await button('Save').click()
     await heading('other')
     expect(await call('tasks.show', { name: 'other' })).toMatchObject({ command: 'echo back' })

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { needs } from '../../support/needs'
@@ -318,8 +319,44 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     const both = { cron: '0 9 * * MON', every: '45m' }
     expect(await choosing('both', both, ['days', 'weeks', 'weekly'])).toEqual(both)
     expect(await choosing('rate', { every: '5m' }, ['weeks', 'daily'])).toEqual({ cron: '0 9 * * *' })
+    expect(await choosing('same', { every: '2d' }, ['days'])).toEqual({ every: '2d', from: expect.any(String) })
     expect(await choosing('back', { every: '5m' }, ['once', 'days', 'custom'])).toEqual({ every: '5m' })
     expect(await choosing('once', { at: '2040-01-01 08:00' }, ['once'])).toEqual({ cron: expect.any(String) })
+  })
+
+  test('only a choice in Repeat replaces a rate, and Custom brings back none that went elsewhere', LONG, async () => {
+    const { call, button, field, open } = await openInBrowser()
+    const stored = () => call('tasks.show', { name: 'a' })
+    await call('tasks.add', { name: 'a', command: 'true', every: '45m' })
+    await open('a')
+    await button('Edit').click()
+    await field('Cron expression').fill('0 9 * * MON')
+    await button('Tue').click()
+    await button('Save').click()
+    await soon(stored).toMatchObject({ cron: '0 9 * * MON,TUE', every: '45m' })
+
+    await call('tasks.add', { name: 'b', command: 'true', every: '5m' })
+    await open('b')
+    await button('Edit').click()
+    await call('tasks.set', { name: 'b', cron: '15 6 * * MON', unset: ['every'] })
+    await soon(() => field('Repeat').inputValue()).toBe('weekly')
+    await field('Repeat').selectOption('custom')
+    expect(await field('Cron expression').inputValue()).toBe('15 6 * * MON')
+  })
+
+  test('Run with… reads a function’s arguments as the editor does', LONG, async () => {
+    const { page, belfry, call, button, field, open, choose, pane } = await openInBrowser()
+    const script = join(belfry.home, 'job.cjs')
+    writeFileSync(script, 'exports.job = (...args) => console.log("got", JSON.stringify(args))')
+    await call('tasks.add', { name: 'a', script, function: 'job' })
+    await open('a')
+    await choose('More actions', 'Run with')
+    for (const text of ['42', '1.10', '{"days":7}']) {
+      await button('Add', field('Arguments')).click()
+      await page.keyboard.type(text)
+    }
+    await button('Run').click()
+    await sees(pane.getByRole('log'), 'got [42,"1.10",{"days":7}]')
   })
 
   test('a command is not dropped unasked while another kind of task is chosen', LONG, async () => {
@@ -342,5 +379,21 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     await button('Save and send a test').click()
     await sees(page.locator('body'), 'file was changed elsewhere')
     expect(await call('channels.list', {})).toMatchObject([{ group: 'other' }])
+
+    await page.route('**/v1/channels.add', (route) => route.abort())
+    await button('Keep my edits').click()
+    await sees(page.getByRole('alert'), 'could not be reached')
+    expect(await page.getByText('The channel is saved').count()).toBe(0)
+  })
+
+  test('a range starts at the last tick, though the arrows have opened other rows', LONG, async () => {
+    const { page, call, open, heading, row } = await openInBrowser()
+    for (const name of 'abcde') await call('tasks.add', { name, command: 'true' })
+    await row('e').waitFor()
+    await open('b')
+    await page.keyboard.press('x')
+    for (const name of 'cd') await page.keyboard.press('ArrowDown').then(() => heading(name))
+    await page.keyboard.press('Shift+X')
+    await sees(page.locator('body'), '3 selected')
   })
 })

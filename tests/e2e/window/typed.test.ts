@@ -113,24 +113,25 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await page.evaluate(() => navigator.clipboard.writeText('token\n'))
     await button('Remove Variables 1').click()
     await field('Variables 2: value').selectText()
-    await page.keyboard.type('one line')
+    await page.keyboard.type('two\nlines')
     await field('Variables 3: value').selectText()
     await page.keyboard.press('ControlOrMeta+v')
     await page.keyboard.type('!')
     await field('Variables 1: value').fill('new')
     await page.keyboard.press('Enter')
     await heading('a')
-    expect((await stored()).env).toEqual({ HOST: 'new', TYPED: 'one line', PASTED: 'token!' })
+    expect((await stored()).env).toEqual({ HOST: 'new', TYPED: 'two\nlines', PASTED: 'token!' })
   })
 
   test('leaves the other line ends of a text as they were', LONG, async () => {
-    const task = { command: 'true', stdin: '--x\r\n\r\na\nb\r\n--x--', env: { A: 'a\r\nb' } }
+    const task = { command: 'true', stdin: '--x\r\n\r\na\nb\r\n--x--', env: { A: 'a\r\nb', B: 'a\r\n' } }
     const { page, field, save, stored } = await editing(task, /^Environment/)
     for (const label of ['Standard input', 'Variables 1: value']) {
       await field(label).press('ControlOrMeta+End')
       await page.keyboard.type('\nyz')
     }
+    await field('Variables 2: value').fill('all\nnew\n')
     await save()
-    expect(await stored()).toMatchObject({ stdin: `${task.stdin}\r\nyz`, env: { A: 'a\r\nb\r\nyz' } })
+    expect(await stored()).toMatchObject({ stdin: `${task.stdin}\r\nyz`, env: { A: 'a\r\nb\r\nyz', B: 'all\nnew\n' } })
   })
 })

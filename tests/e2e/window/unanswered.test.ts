@@ -215,4 +215,21 @@ describe.runIf(needs('chromium'))('until the engine answers', () => {
     await pane.getByText('could not be reached').waitFor({ state: 'detached' })
     expect(await field('Name').inputValue()).toBe('typed')
   })
+
+  test('Ctrl+Z takes back the removal that is still on its way, and no older one', LONG, async () => {
+    const { page, call, open, names } = await openInBrowser()
+    for (const name of ['old', 'new']) await call('tasks.add', { name, command: 'true' })
+    await call('tasks.remove', { names: ['old'] })
+    await soon(names).toEqual(['new'])
+    await open('new')
+    const release = await hold(page, 'tasks.remove')
+    const sent: string[] = []
+    page.on('request', (request) => sent.push(request.url()))
+    await page.keyboard.press('Delete')
+    await page.keyboard.press('Control+z')
+    await call('app.status', {})
+    expect(sent.filter((url) => url.endsWith('tasks.undo'))).toEqual([])
+    release()
+    await sees(page.locator('body'), 'Restored “new”')
+  })
 })
