@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { median } from 'es-toolkit/math'
 import { computed } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { RunView } from '../../src-main/commands/shapes'
@@ -20,13 +21,13 @@ const longest = computed(() => Math.max(1, ...bars.value.map(({ duration }) => d
 
 const figures = computed(() => {
   const ended = bars.value.filter(({ run }) => wasTried(run) && run.endedAt !== null)
-  const durations = ended.flatMap(({ duration }) => duration ?? []).sort((a, b) => a - b)
+  const durations = ended.flatMap(({ duration }) => duration ?? [])
   if (durations.length === 0) return []
   const succeeded = ended.filter(({ run }) => run.status === 'succeeded').length
   return [
     [t('status.succeeded'), `${succeeded} / ${ended.length}`],
-    [t('runs.median'), format.duration(durations[durations.length >> 1] ?? 0)],
-    [t('runs.longest'), format.duration(durations.at(-1) ?? 0)],
+    [t('runs.median'), format.duration(median(durations))],
+    [t('runs.longest'), format.duration(Math.max(...durations))],
   ]
 })
 

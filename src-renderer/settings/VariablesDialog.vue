@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Pencil, Trash } from '@lucide/vue'
-import { computed, reactive, ref, shallowRef, useTemplateRef } from 'vue'
+import { computed, nextTick, reactive, ref, shallowRef, useTemplateRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { VariableView } from '../../src-main/commands/variables'
 import { isCredentialName } from '../../src-shared/task/credentials'
@@ -58,6 +58,8 @@ async function edit(variable: VariableView): Promise<void> {
   const { name, value, secret } = (opened.value = variable)
   // Only a secret is fixed as one, or a plain value would make plain whichever variable is named next.
   Object.assign(form, { name, value: secret ? '' : value, secret: secret || undefined })
+  // The value's control may be about to change, with the number of its lines.
+  await nextTick()
   fields.value?.querySelectorAll<HTMLElement>('.input')[1]?.focus()
 }
 

@@ -7,7 +7,7 @@ const { isSecret = false } = defineProps<{ isSecret?: boolean }>()
 const text = defineModel<string>({ required: true })
 
 const control = useTemplateRef<HTMLInputElement | HTMLTextAreaElement>('control')
-const { lines, noteSelection } = useLineEnds(text)
+const { lines, noteEdit } = useLineEnds(text)
 const hasLines = ref(false)
 // It stays a text area while it is typed in, and is decided afresh for a text that comes from elsewhere.
 watch(lines, (now) => (hasLines.value = now.includes('\n') || (hasLines.value && control.value?.value === now)), {
@@ -16,13 +16,14 @@ watch(lines, (now) => (hasLines.value = now.includes('\n') || (hasLines.value &&
 
 /** Takes over a paste that makes several lines of one, or one of several. */
 async function beforeInput(event: InputEvent): Promise<void> {
-  noteSelection(event)
+  noteEdit(event)
   const { value, selectionStart, selectionEnd } = event.target as HTMLInputElement
   const [before, after] = [value.slice(0, selectionStart ?? 0), value.slice(selectionEnd ?? 0)]
   const added = (event.data ?? '').replace(/\r\n?/g, '\n')
   // A line that is copied whole comes with its line end, which is not meant.
   const willHaveLines = (before + added.trim() + after).includes('\n')
-  if (!added.includes('\n') || willHaveLines === hasLines.value) return
+  const isPaste = event.inputType === 'insertFromPaste' || added.includes('\n')
+  if (!isPaste || willHaveLines === hasLines.value) return
   event.preventDefault()
   const upToCaret = before + (willHaveLines ? added : added.replaceAll('\n', ''))
   text.value = upToCaret + after

@@ -1,6 +1,7 @@
 import { computed, type Ref, type WritableComputedRef } from 'vue'
 
 const asShown = (text: string): string => text.replace(/\r\n?/g, '\n')
+const countCrs = (text: string): number => text.split('\r').length - 1
 
 /** `old` with the one edit that made `typed` of it. A new line ends as the first one that is left does. */
 export function withLineEndsOf(old: string, typed: string): string {
@@ -18,18 +19,26 @@ export function withLineEndsOf(old: string, typed: string): string {
 /** A model for a text area, which would turn each CRLF into LF. A multipart body, for one, needs its CRs. */
 export function useLineEnds(text: Ref<string>): {
   lines: WritableComputedRef<string>
-  /** For `beforeinput`: what replaces the whole text takes nothing over from it. */
-  noteSelection: (event: Event) => void
+  /** To be called on `beforeinput`. */
+  noteEdit: (event: InputEvent) => void
 } {
-  let isAllSelected = false
+  /** The texts that an undo may go back to, by how they are shown. The browser's own copies have no CRs. */
+  const earlier = new Map<string, string>()
+  let edit = { isUndo: false, replacesAll: false }
+
+  function set(typed: string): void {
+    const old = text.value
+    const undone = edit.isUndo ? earlier.get(typed) : undefined
+    const next = undone ?? (edit.replacesAll ? typed : withLineEndsOf(old, typed))
+    if (earlier.size === 0 || countCrs(next) < countCrs(old)) earlier.set(asShown(old), old)
+    text.value = next
+  }
+
   return {
-    lines: computed({
-      get: () => asShown(text.value),
-      set: (typed) => (text.value = isAllSelected ? typed : withLineEndsOf(text.value, typed)),
-    }),
-    noteSelection({ target }) {
+    lines: computed({ get: () => asShown(text.value), set }),
+    noteEdit({ target, inputType }) {
       const { value, selectionStart, selectionEnd } = target as HTMLTextAreaElement
-      isAllSelected = selectionStart === 0 && selectionEnd === value.length
+      edit = { isUndo: inputType === 'historyUndo', replacesAll: selectionStart === 0 && selectionEnd === value.length }
     },
   }
 }

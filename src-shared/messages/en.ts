@@ -229,7 +229,7 @@ export default {
   'calendar.badRule': 'the event "{title}" has a rule that iCalendar does not allow: {rule}',
 
   'moment.notWords':
-    '"{text}" is not a date and time: write one like 17:30, in 20 minutes, tomorrow 9am, 3 days ago or 2030-06-09 14:30',
+    '"{text}" is not a date and time: write one like 17:30, in 20 minutes, tomorrow 9am or 2030-06-09 14:30',
   'moment.twoMeanings': '"{text}" could mean {one} or {other}: write the one that you mean',
   'moment.needsTime': '"{text}" is a whole day: add the time, as in {text} 09:00',
   'moment.past': '"{text}" is past: that was {moment}',

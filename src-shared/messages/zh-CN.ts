@@ -216,7 +216,7 @@ export default {
   'calendar.notGregorian': '事件“{title}”按公历以外的历法重复（RSCALE={scale}）：请改为逐一列出日期',
   'calendar.badRule': '事件“{title}”的重复规则无效：{rule}',
 
-  'moment.notWords': '“{text}”不是日期和时间：请写成 17:30、20分钟后、明天上午9点、3天前或 2030-06-09 14:30 这样的形式',
+  'moment.notWords': '“{text}”不是日期和时间：请写成 17:30、20分钟后、明天上午9点或 2030-06-09 14:30 这样的形式',
   'moment.twoMeanings': '“{text}”可能是 {one}，也可能是 {other}：请写明是哪一个',
   'moment.needsTime': '“{text}”是一整天：请加上时刻，例如 {text} 09:00',
   'moment.past': '“{text}”已经过去：那是 {moment}',

@@ -35,7 +35,9 @@ async function snooze(typed: string): Promise<void> {
   if (isSending.value) return
   isSending.value = true
   try {
-    await send(attempt(() => parseDuration(typed)) === undefined ? { until: typed } : { for: typed })
+    // A bare number is a length that lacks its unit, and is refused as that.
+    const isLength = /^\s*\d+\s*$/.test(typed) || attempt(() => parseDuration(typed)) !== undefined
+    await send(isLength ? { for: typed } : { until: typed })
     emit('close')
   } catch (cause) {
     error.value = refused(cause).replace(/^(for|until): /, '')

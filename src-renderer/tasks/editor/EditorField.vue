@@ -24,7 +24,7 @@ function model<Form extends FormValue>(): WritableComputedRef<Form> {
   return computed({ get: () => editor.draft.values[name] as Form, set: (value) => (editor.draft.values[name] = value) })
 }
 const [text, on, items, pairs] = [model<string>(), model<boolean>(), model<string[]>(), model<Pair[]>()]
-const { lines, noteSelection } = useLineEnds(text)
+const { lines, noteEdit } = useLineEnds(text)
 
 const phrase = (part: string): string | undefined =>
   te(`field.${name}.${part}`) ? t(`field.${name}.${part}`) : undefined
@@ -60,7 +60,7 @@ const options = computed(() => {
       :rows="Math.min(Math.max(2, text.split('\n').length), MAX_ROWS)"
       :placeholder="phrase('empty')"
       spellcheck="false"
-      @beforeinput="noteSelection"
+      @beforeinput="noteEdit"
     />
     <UiSelect v-else-if="field.control === 'select'" v-model="text" v-bind="control" :options="options" />
     <div v-else v-bind="control" role="group" :aria-label="label" tabindex="-1">

@@ -11,7 +11,7 @@ import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { isSame, show } from './draft'
 import { useEditor } from './editor'
-import { FIRST_CRON, planOfRate, type Plan, type Rate } from './plan'
+import { FIRST_CRON, partsOfMoment, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
 const TIMED_KEYS = ['every', 'delay', 'at'] as const
@@ -86,10 +86,15 @@ function clearTimes(): void {
 const times = (): object => cloneDeep(pick(editor.draft.values, ['cron', 'dialect', 'from', ...CLOCK_KEYS]))
 /** The times that Custom stood for, and those that a choice in Repeat put in their place. */
 let replaced: { before: object; after: object } | undefined
+watch(
+  () => editor.stored?.revision,
+  () => (replaced = undefined),
+)
 
 /** With no expression, Custom stands for the stored rate, delay or moment. Another choice replaces that, until Custom again. */
 async function choose(mode: Plan['mode']): Promise<void> {
   const { draft, stored } = editor
+  const moment = mode === 'once' && partsOfMoment(draft.values.at as string)
   let before = replaced && isSame(replaced.after, times()) ? replaced.before : undefined
   replaced = undefined
   if (before && mode === 'custom') return void Object.assign(draft.values, before)
@@ -98,7 +103,7 @@ async function choose(mode: Plan['mode']): Promise<void> {
     for (const key of CLOCK_KEYS) if (draft.values[key] === show(stored, key)) draft.values[key] = ''
     await nextTick()
   }
-  builder.value?.change({ mode })
+  builder.value?.change({ mode, ...moment })
   replaced = before && { before, after: times() }
 }
 

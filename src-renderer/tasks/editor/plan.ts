@@ -68,14 +68,20 @@ export function rateOf({ mode, days, weeks, date, time }: Plan): Rate | undefine
   return { every: `${mode === 'days' ? days : 7 * weeks}d`, from: `${date} ${time}` }
 }
 
+/** Undefined for a moment that is written in any other way than the builder's. */
+export function partsOfMoment(moment: string): Pick<Plan, 'date' | 'time'> | undefined {
+  const [, date, time] = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)$/.exec(moment.trim()) ?? []
+  return date && time ? { date, time } : undefined
+}
+
 /** The parts of a plan that a rate fixes, if the builder could have made it. */
 export function planOfRate({ every, from }: Rate): Partial<Plan> | undefined {
   const [, count, unit] = /^(\d+)([dw])$/.exec(every.trim()) ?? []
-  const [, date, time] = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)$/.exec(from.trim()) ?? []
+  const start = partsOfMoment(from)
   const days = Number(count) * (unit === 'w' ? 7 : 1)
-  if (!date || !time) return undefined
-  if (WEEK_STEPS.includes(days / 7)) return { mode: 'weeks', weeks: days / 7, date, time }
-  return DAY_STEPS.includes(days) ? { mode: 'days', days, date, time } : undefined
+  if (!start) return undefined
+  if (WEEK_STEPS.includes(days / 7)) return { mode: 'weeks', weeks: days / 7, ...start }
+  return DAY_STEPS.includes(days) ? { mode: 'days', days, ...start } : undefined
 }
 
 function weekdaysOf(field: string): string[] | undefined {

@@ -49,7 +49,7 @@ export const useTaskList = defineStore('task-list', () => {
   })
 
   watch(
-    () => navigation.moves,
+    [() => navigation.moves, () => tickedIds.value.size === 0],
     () => tickedIds.value.size === 0 && (anchor = navigation.taskId ?? anchor),
   )
 

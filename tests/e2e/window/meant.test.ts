@@ -321,7 +321,7 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     expect(await choosing('rate', { every: '5m' }, ['weeks', 'daily'])).toEqual({ cron: '0 9 * * *' })
     expect(await choosing('same', { every: '2d' }, ['days'])).toEqual({ every: '2d', from: expect.any(String) })
     expect(await choosing('back', { every: '5m' }, ['once', 'days', 'custom'])).toEqual({ every: '5m' })
-    expect(await choosing('once', { at: '2040-01-01 08:00' }, ['once'])).toEqual({ cron: expect.any(String) })
+    expect(await choosing('once', { at: '2040-01-01 08:00' }, ['once'])).toEqual({ cron: '0 0 8 1 1 ? 2040' })
   })
 
   test('only a choice in Repeat replaces a rate, and Custom brings back none that went elsewhere', LONG, async () => {
@@ -395,5 +395,29 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     for (const name of 'cd') await page.keyboard.press('ArrowDown').then(() => heading(name))
     await page.keyboard.press('Shift+X')
     await sees(page.locator('body'), '3 selected')
+
+    await page.keyboard.press('Escape')
+    await row('e')
+      .getByRole('checkbox')
+      .click({ modifiers: ['Shift'] })
+    await open('a')
+    await page.keyboard.press('Escape')
+    await row('b')
+      .getByRole('checkbox')
+      .click({ modifiers: ['Shift'] })
+    await sees(page.locator('body'), '2 selected')
+  })
+
+  test('the median of two runs lies between them', LONG, async () => {
+    const { page, call, open, pane } = await openInBrowser()
+    await call('tasks.add', { name: 'a', command: 'true' })
+    for (let count = 0; count < 2; count++) await runToEnd({ call }, 'a')
+    await page.route('**/v1/runs.list', async (route) => {
+      const runs = await call('runs.list', { task: 'a' })
+      await route.fulfill({ json: runs.map((run, index) => ({ ...run, durationMs: 2000 + 4000 * index })) })
+    })
+    await open('a')
+    await pane.getByText('History', { exact: true }).click()
+    await soon(() => pane.getByRole('figure').innerText()).toMatch(/Median time\s+4s/)
   })
 })

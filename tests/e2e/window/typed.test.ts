@@ -130,6 +130,7 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
       await field(label).press('ControlOrMeta+End')
       await page.keyboard.type('\nyz')
     }
+    for (const keys of ['ControlOrMeta+a', 'Delete', 'ControlOrMeta+z']) await field('Standard input').press(keys)
     await field('Variables 2: value').fill('all\nnew\n')
     await save()
     expect(await stored()).toMatchObject({ stdin: `${task.stdin}\r\nyz`, env: { A: 'a\r\nb\r\nyz', B: 'all\nnew\n' } })
