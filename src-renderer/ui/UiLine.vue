@@ -1,35 +1,33 @@
 <script setup lang="ts">
-import { nextTick, ref, useTemplateRef, watch } from 'vue'
-import { useLineEnds } from './line-ends'
+import { ref, useTemplateRef, watch } from 'vue'
+import { asShown } from './line-ends'
+import { useTextEdits, type TextControl } from './text-edits'
 
 /** A field of one line that grows when it is given several, as an input would turn their breaks into spaces. */
 const { isSecret = false } = defineProps<{ isSecret?: boolean }>()
 const text = defineModel<string>({ required: true })
 
-const control = useTemplateRef<HTMLInputElement | HTMLTextAreaElement>('control')
-const { lines, noteEdit } = useLineEnds(text)
+const control = useTemplateRef<TextControl>('control')
+const { shown, listeners, put } = useTextEdits(text, control)
 const hasLines = ref(false)
 // It stays a text area while it is typed in, and is decided afresh for a text that comes from elsewhere.
-watch(lines, (now) => (hasLines.value = now.includes('\n') || (hasLines.value && control.value?.value === now)), {
+watch(shown, (now) => (hasLines.value = now.includes('\n') || (hasLines.value && control.value?.value === now)), {
   immediate: true,
 })
 
 /** Takes over a paste that makes several lines of one, or one of several. */
-async function beforeInput(event: InputEvent): Promise<void> {
-  noteEdit(event)
+function beforeinput(event: InputEvent): void {
+  listeners.beforeinput(event)
   const { value, selectionStart, selectionEnd } = event.target as HTMLInputElement
   const [before, after] = [value.slice(0, selectionStart ?? 0), value.slice(selectionEnd ?? 0)]
-  const added = (event.data ?? '').replace(/\r\n?/g, '\n')
+  const added = asShown(event.data ?? '')
   // A line that is copied whole comes with its line end, which is not meant.
   const willHaveLines = (before + added.trim() + after).includes('\n')
   const isPaste = event.inputType === 'insertFromPaste' || added.includes('\n')
   if (!isPaste || willHaveLines === hasLines.value) return
   event.preventDefault()
   const upToCaret = before + (willHaveLines ? added : added.replaceAll('\n', ''))
-  text.value = upToCaret + after
-  await nextTick()
-  control.value?.focus()
-  control.value?.setSelectionRange(upToCaret.length, upToCaret.length)
+  void put(upToCaret + after, upToCaret.length)
 }
 </script>
 
@@ -37,22 +35,22 @@ async function beforeInput(event: InputEvent): Promise<void> {
   <textarea
     v-if="hasLines"
     ref="control"
-    v-model="lines"
+    v-model="shown"
     class="input"
     :class="{ secret: isSecret }"
     rows="3"
     spellcheck="false"
-    @beforeinput="beforeInput"
+    v-on="{ ...listeners, beforeinput }"
   />
   <input
     v-else
     ref="control"
-    v-model="text"
+    v-model="shown"
     class="input"
     :type="isSecret ? 'password' : 'text'"
     :autocomplete="isSecret ? 'new-password' : 'off'"
     spellcheck="false"
-    @beforeinput="beforeInput"
+    v-on="{ ...listeners, beforeinput }"
   />
 </template>
 

@@ -14,9 +14,10 @@ export interface Action {
 export const isMac = (): boolean => navigator.userAgent.includes('Macintosh')
 
 export function isPressed(keys: string, event: KeyboardEvent): boolean {
-  const key = keys.replace('Mod+', '')
+  const key = keys.replace(/^Mod\+(Shift\+)?/, '')
   const [mod, other] = isMac() ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey]
-  if (event.isComposing || event.altKey || other || mod !== (key !== keys) || (mod && event.shiftKey)) return false
+  if (event.isComposing || event.altKey || other || mod !== (key !== keys)) return false
+  if (mod && event.shiftKey !== keys.includes('Shift+')) return false
   return event.key.toLowerCase() === key.toLowerCase()
 }
 

@@ -1,7 +1,6 @@
-import { computed, type Ref, type WritableComputedRef } from 'vue'
+// A text area turns each CRLF into LF, but a multipart body, for one, needs its CRs.
 
-const asShown = (text: string): string => text.replace(/\r\n?/g, '\n')
-const countCrs = (text: string): number => text.split('\r').length - 1
+export const asShown = (text: string): string => text.replace(/\r\n?/g, '\n')
 
 /** `old` with the one edit that made `typed` of it. A new line ends as the first one that is left does. */
 export function withLineEndsOf(old: string, typed: string): string {
@@ -14,31 +13,4 @@ export function withLineEndsOf(old: string, typed: string): string {
   const [before, after] = [units.slice(0, head).join(''), units.slice(units.length - tail).join('')]
   const lineEnd = (before + after).match(/\r?\n/)?.[0] ?? '\n'
   return before + typed.slice(head, typed.length - tail).replaceAll('\n', lineEnd) + after
-}
-
-/** A model for a text area, which would turn each CRLF into LF. A multipart body, for one, needs its CRs. */
-export function useLineEnds(text: Ref<string>): {
-  lines: WritableComputedRef<string>
-  /** To be called on `beforeinput`. */
-  noteEdit: (event: InputEvent) => void
-} {
-  /** The texts that an undo may go back to, by how they are shown. The browser's own copies have no CRs. */
-  const earlier = new Map<string, string>()
-  let edit = { isUndo: false, replacesAll: false }
-
-  function set(typed: string): void {
-    const old = text.value
-    const undone = edit.isUndo ? earlier.get(typed) : undefined
-    const next = undone ?? (edit.replacesAll ? typed : withLineEndsOf(old, typed))
-    if (earlier.size === 0 || countCrs(next) < countCrs(old)) earlier.set(asShown(old), old)
-    text.value = next
-  }
-
-  return {
-    lines: computed({ get: () => asShown(text.value), set }),
-    noteEdit({ target, inputType }) {
-      const { value, selectionStart, selectionEnd } = target as HTMLTextAreaElement
-      edit = { isUndo: inputType === 'historyUndo', replacesAll: selectionStart === 0 && selectionEnd === value.length }
-    },
-  }
 }

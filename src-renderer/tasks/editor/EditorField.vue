@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { computed, type WritableComputedRef } from 'vue'
+import { computed, useTemplateRef, type WritableComputedRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { useLineEnds } from '../../ui/line-ends'
+import { useTextEdits, type TextControl } from '../../ui/text-edits'
 import UiField from '../../ui/UiField.vue'
 import UiSelect from '../../ui/UiSelect.vue'
 import type { FormValue, Pair } from './codecs'
@@ -24,7 +24,7 @@ function model<Form extends FormValue>(): WritableComputedRef<Form> {
   return computed({ get: () => editor.draft.values[name] as Form, set: (value) => (editor.draft.values[name] = value) })
 }
 const [text, on, items, pairs] = [model<string>(), model<boolean>(), model<string[]>(), model<Pair[]>()]
-const { lines, noteEdit } = useLineEnds(text)
+const { shown, listeners } = useTextEdits(text, useTemplateRef<TextControl>('area'))
 
 const phrase = (part: string): string | undefined =>
   te(`field.${name}.${part}`) ? t(`field.${name}.${part}`) : undefined
@@ -53,14 +53,15 @@ const options = computed(() => {
     />
     <textarea
       v-else-if="field.control === 'lines'"
-      v-model="lines"
+      ref="area"
+      v-model="shown"
       v-bind="control"
       class="input"
       :class="{ mono: !field.isProse }"
       :rows="Math.min(Math.max(2, text.split('\n').length), MAX_ROWS)"
       :placeholder="phrase('empty')"
       spellcheck="false"
-      @beforeinput="noteEdit"
+      v-on="listeners"
     />
     <UiSelect v-else-if="field.control === 'select'" v-model="text" v-bind="control" :options="options" />
     <div v-else v-bind="control" role="group" :aria-label="label" tabindex="-1">

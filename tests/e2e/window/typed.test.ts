@@ -135,4 +135,44 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await save()
     expect(await stored()).toMatchObject({ stdin: `${task.stdin}\r\nyz`, env: { A: 'a\r\nb\r\nyz', B: 'all\nnew\n' } })
   })
+
+  test('is undone in its own field, also where a paste changed how many lines that has', LONG, async () => {
+    const task = {
+      command: 'test "$K" = stored-value # ',
+      env: { A: 'one', B: 'a\r\nb', C: 'c' },
+      secrets: { K: 'stored-value' },
+    }
+    const { page, call, field, save, stored } = await editing(task, /^Environment/)
+    const paste = async (label: string, text: string, ...then: string[]) => {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text)
+      await field(label).focus()
+      for (const key of ['a', 'v', ...then]) await page.keyboard.press(`ControlOrMeta+${key}`)
+    }
+    await field('Command').press('End')
+    await page.keyboard.type('typed')
+    await paste('Variables 1: value', 'wrong\ntext', 'z', 'z')
+    await paste('Variables 2: value', 'wrong', 'z')
+    await paste('Variables 3: value', 'right\ntext', 'z', 'Shift+z')
+    await page.keyboard.type(' and more')
+    await page.keyboard.press('ControlOrMeta+z')
+    await page.keyboard.type('!')
+    await paste('Secrets 1: value', 'wrong\ntext', 'z')
+    await save()
+    const env = { A: 'one', B: 'a\r\nb', C: 'right\ntext!' }
+    expect(await stored()).toMatchObject({ command: `${task.command}typed`, env })
+    expect(await runToEnd({ call }, 'a')).toMatchObject({ status: 'succeeded' })
+  })
+
+  test('keeps its CRs through several undos, and through a cut and a paste', LONG, async () => {
+    const task = { command: 'true', stdin: 'one\r\ntwo', env: { A: 'a\r\nb' } }
+    const { page, field, save, stored } = await editing(task, /^Environment/)
+    const press = async (label: string, keys: string) => {
+      await field(label).focus()
+      for (const key of keys.split(' ')) await page.keyboard.press(key.replace('^', 'ControlOrMeta+'))
+    }
+    await press('Standard input', '^Home A ^End B ^a Delete ^z ^z')
+    await press('Variables 1: value', '^a ^x ^v !')
+    await save()
+    expect(await stored()).toMatchObject({ stdin: 'Aone\r\ntwo', env: { A: 'a\r\nb!' } })
+  })
 })
