@@ -88,7 +88,8 @@ function post(
   })
 }
 
-type Agent = 'belfry' | 'belfry-client'
+/** The command line, the desktop app, or any other program. */
+type Agent = 'belfry' | 'belfry-window' | 'belfry-client'
 
 /** Runs a command on this home's engine, and gives the JSON of its result. A refusal is thrown. */
 export async function callForJson(home: string, name: CommandName, input: unknown, agent: Agent): Promise<Buffer> {

@@ -13,7 +13,8 @@ type Route = [method: 'GET' | 'POST', answer: () => void | Promise<void>]
 
 /** A browser sends an origin with each POST, and only Belfry's own page is let in. */
 function callerOf({ headers }: IncomingMessage): Context['caller'] {
-  return headers['user-agent'] === 'belfry' ? 'command' : headers.origin ? 'window' : 'api'
+  const agent = headers['user-agent']
+  return agent === 'belfry' ? 'command' : agent === 'belfry-window' || headers.origin ? 'window' : 'api'
 }
 
 function findRoute(context: Context, traffic: Traffic, response: ServerResponse): Route {

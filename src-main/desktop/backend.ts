@@ -29,7 +29,7 @@ export function localBackend(context: Context): Backend {
     get isQuitting() {
       return engine.isQuitting
     },
-    call: (name, input) => execute(context, name, input),
+    call: (name, input) => execute({ ...context, caller: 'window' }, name, input),
     subscribe(listener) {
       listeners.add(listener)
       return () => void listeners.delete(listener)

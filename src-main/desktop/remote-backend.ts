@@ -51,7 +51,7 @@ export class RemoteBackend implements Backend {
     // These three show a dialog, which only this process can do.
     if (name === 'app.pick') return { path: await desktop.pick(input as Input<'app.pick'>) } as Output<Name>
     if (name === 'tasks.pickFile') return (await pickFile(desktop)) as Output<Name>
-    if (name !== 'runs.saveLog') return call(home, name, input)
+    if (name !== 'runs.saveLog') return call(home, name, input, 'belfry-window')
     const { id } = await call(home, 'runs.show', input as Input<'runs.saveLog'>)
     return (await saveOutput(desktop, id, () => openOutput(home, id, {}))) as Output<Name>
   }

@@ -38,6 +38,8 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
     await ask('runs.saveLog', { id })
     expect(readFileSync(path, 'utf8')).toBe('printed by serve\n')
     expect((await ask('runs.show', { id: 99 })).error.translations['zh-CN']).toContain('99')
+    await ask('tasks.set', { name: 'flaky', group: 'set' })
+    expect(await belfry.json(['changes', 'flaky'])).toMatchObject([{ by: 'window' }, { by: 'command' }])
 
     server.child.kill('SIGKILL')
     await server.ended
@@ -75,6 +77,7 @@ describe.runIf(hasElectron && hasDesktop())('on a running serve', () => {
       await heading('typed')
       expect(await belfry.json(['list'])).toMatchObject([{ name: 'picked' }, { name: 'typed' }])
       expect(await belfry.json(['status'])).toMatchObject({ host: 'desktop' })
+      expect(await belfry.json(['changes', 'typed'])).toMatchObject([{ by: 'window' }])
       const closed = app.electron.waitForEvent('close')
       await belfry.json(['quit'])
       await closed
