@@ -956,6 +956,7 @@ export interface Commands {
       from?: string
       count?: number
       locale?: 'en' | 'zh-CN'
+      id?: string
     }
     output: Preview
   }

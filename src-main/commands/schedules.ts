@@ -48,8 +48,13 @@ export const scheduleCommands = {
 
   'schedule.preview': command({
     summary: 'Read the keys of a schedule in words, and give its next times, as if it were saved now',
-    input: z.strictObject({ when: whenSchema, ...range }),
+    input: z.strictObject({
+      when: whenSchema,
+      id: z.string().optional().describe('the task that it would be saved as; a new one if there is none'),
+      ...range,
+    }),
     output: previewShape,
-    run: ({ when, ...options }, { engine }) => previewView(engine, when, options),
+    run: ({ when, id, ...options }, { engine }) =>
+      previewView(engine, when, options, id === undefined ? undefined : engine.catalog.get(id)),
   }),
 }

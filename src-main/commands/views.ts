@@ -64,11 +64,16 @@ export function runView(engine: Engine, run: RunRecord, locale: Locale = 'en'): 
   }
 }
 
+/** The due times after this one are neither past nor in the task's snooze. */
+function unsnoozedFrom(engine: Engine, { id }: Entry): number {
+  return Math.max(engine.now(), (engine.snoozes.until(id) ?? 0) - 1)
+}
+
 /** When the task is next due. One that is overdue, as while no engine runs, gives the first time still to come. */
 export function nextOf(engine: Engine, entry: Entry): number | null {
   const plan = engine.schedules.planOf(entry)
   if (!plan || plan.next === null) return null
-  const from = Math.max(engine.now(), (engine.snoozes.until(entry.id) ?? 0) - 1)
+  const from = unsnoozedFrom(engine, entry)
   return plan.next < from ? plan.schedule.next(from) : plan.next
 }
 
@@ -143,7 +148,7 @@ export async function detailedTaskView(engine: Engine, entry: Entry, locale: Loc
   }
 }
 
-/** A schedule's reading and next times: as those of `entry`, else as if it were saved at `from`. */
+/** A schedule's reading and next times: as if it were saved now as that of `entry`, else at `from` as a new task's. */
 export function previewView(
   engine: Engine,
   given: When,
@@ -158,15 +163,19 @@ export function previewView(
   const zone = when.zone ?? engine.zone
   const start = from === undefined ? engine.now() : nextMoment(from, 'from', { now: engine.now(), zone })
   const context = entry
-    ? engine.schedules.contextOf(entry.id)
+    ? engine.schedules.contextAfterEdit(entry, when)
     : { ...engine.schedules.contextOf(undefined), anchor: start }
+  const after = entry && from === undefined ? unsnoozedFrom(engine, entry) : start
   const [expression] = listOf(when.cron)
   return {
-    next: timesAfter(compileSchedule(when, context), start, count).map(iso),
+    next: timesAfter(compileSchedule(when, context), after, count).map(iso),
     description: describeSchedule(when, locale),
     dialect: expression === undefined ? null : dialectOf(expression, when.dialect),
     zone,
-    warnings: scheduleWarnings(when, context, start, locale, count),
+    warnings: [
+      ...scheduleWarnings(when, context, start, locale, count),
+      ...(when.jitter && !entry ? [word(message('scheduler.jitterToCome', { jitter: when.jitter }), locale)] : []),
+    ],
   }
 }
 

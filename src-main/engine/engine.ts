@@ -28,7 +28,7 @@ export class Engine {
   readonly controls: Core['controls']
   readonly catalog: Pick<Core['catalog'], 'get' | 'find' | 'named' | 'taskOf' | 'sorted' | 'hasProblem'>
   readonly runs: Pick<Core['runs'], 'get' | 'list' | 'listAll' | 'latest' | 'summary'>
-  readonly schedules: Pick<Core['scheduler'], 'planOf' | 'contextOf' | 'revisionOf'>
+  readonly schedules: Pick<Core['scheduler'], 'planOf' | 'contextOf' | 'contextAfterEdit' | 'revisionOf'>
   readonly downtime: Pick<Core['downtime'], 'gaps' | 'gapAt' | 'pausedAt' | 'pausedUntil'>
   readonly services: Pick<Core['services'], 'statusOf'>
   readonly snoozes: Pick<Core['snoozes'], 'until'>

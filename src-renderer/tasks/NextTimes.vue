@@ -42,6 +42,7 @@ svg {
 }
 .reading {
   font-weight: var(--weight-medium);
+  overflow-wrap: anywhere;
 }
 ol {
   grid-column: 2;

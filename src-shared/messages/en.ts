@@ -377,6 +377,8 @@ export default {
   'scheduler.forOrUntil': 'give either for or until',
   'scheduler.notWithKeepAlive': 'does not go with keepAlive, which runs the task all the time',
   'scheduler.noRetries': 'retryDelay has no effect without retries',
+  'scheduler.jitterToCome':
+    'jitter will put these times off by up to {jitter}: the amount is drawn when the task is saved',
   'scheduler.otherTasksRun': 'run {id} is not a run of "{task}"',
   'scheduler.maskedValue': '******** stands for a hidden value: give the value itself',
 

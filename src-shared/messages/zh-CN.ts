@@ -353,6 +353,7 @@ export default {
   'scheduler.forOrUntil': 'for 和 until 必须且只能给出一个',
   'scheduler.notWithKeepAlive': '不能与 keepAlive 一起使用，keepAlive 会让任务一直运行',
   'scheduler.noRetries': '没有设置 retries，retryDelay 不起作用',
+  'scheduler.jitterToCome': '错峰会把这些时间推迟最多 {jitter}：具体时长在保存任务时确定',
   'scheduler.otherTasksRun': '编号为 {id} 的运行不属于“{task}”',
   'scheduler.maskedValue': '******** 代表隐藏的值：请给出值本身',
 

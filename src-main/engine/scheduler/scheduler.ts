@@ -1,6 +1,7 @@
 import { SECOND } from '../../../src-shared/duration'
 import { textOf } from '../../../src-shared/errors'
 import type { Cancel, Clock } from '../clock'
+import type { When } from '../model/task'
 import type { RunRequest } from '../runs/policy'
 import type { RunQueue } from '../runs/run-queue'
 import type { RunStore } from '../runs/run-store'
@@ -11,7 +12,7 @@ import type { Schedule, ScheduleContext } from '../triggers/types'
 import type { DowntimeLog } from './downtime-log'
 import type { EditBacklog } from './edit-backlog'
 import { applyMissed, Spread } from './misfires'
-import { hasStalled, type ScheduleState } from './schedule-state'
+import { afterEdit, hasStalled, type ScheduleState } from './schedule-state'
 
 /** How long before its due time a run's process is spawned and held. */
 const PRESPAWN_LEAD = 2 * SECOND
@@ -62,7 +63,17 @@ export class Scheduler {
   }
 
   contextOf(id: string | undefined): ScheduleContext {
-    const state = id === undefined ? undefined : this.stateOf(id)
+    return this.contextFrom(id, id === undefined ? undefined : this.stateOf(id))
+  }
+
+  /** What the task's context would be if it were saved now, enabled, with these keys. */
+  contextAfterEdit(entry: Entry, when: When): ScheduleContext {
+    const task = { ...when, name: entry.name, enabled: true }
+    const edited = { ...entry, task, fields: task }
+    return this.contextFrom(entry.id, afterEdit(this.stateOf(entry.id), edited, this.deps.clock.now()))
+  }
+
+  private contextFrom(id: string | undefined, state: ScheduleState | undefined): ScheduleContext {
     const { anchor = this.deps.clock.now(), lastEnded, served, pinned } = state ?? {}
     const isBusy = id !== undefined && this.deps.queue.runsOf(id).length > 0
     return {
@@ -70,7 +81,7 @@ export class Scheduler {
       // Format 1 may hold a fraction of a millisecond, from a file's time.
       anchor: Math.floor(anchor),
       lastEnded: isBusy ? Infinity : lastEnded && Math.floor(lastEnded),
-      seed: id ?? '',
+      seed: id,
       served,
       pinnedAt: pinned?.to,
     }

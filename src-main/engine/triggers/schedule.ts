@@ -40,8 +40,8 @@ export function cleanSchedule<T extends When>(task: T): T {
   return clean
 }
 
-function shiftOf(jitter: string | undefined, seed: string): number {
-  if (jitter === undefined) return 0
+function shiftOf(jitter: string | undefined, seed: string | undefined): number {
+  if (jitter === undefined || seed === undefined) return 0
   const share = createHash('sha256').update(seed).digest().readUInt32BE() / 2 ** 32
   return Math.floor(share * millisecondsIn(jitter))
 }

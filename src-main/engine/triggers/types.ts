@@ -9,8 +9,8 @@ export interface ScheduleContext {
   anchor: number
   /** When the last run ended, for `delay`: absent before the first run, and `Infinity` while one is under way. */
   lastEnded?: number
-  /** Makes `jitter` the same for a task each time, and different between tasks. */
-  seed: string
+  /** Makes `jitter` the same for a task each time, and different between tasks. Without it, `jitter` moves nothing. */
+  seed: string | undefined
   /** Stretches lived through before the clock was set back, in which `cron` and `at` are not due again. */
   served?: Stretch[]
   /** The moment of an `at` that no longer follows the machine's zone. */

@@ -28,7 +28,7 @@ const isHeldBySnooze = computed(() => task.snoozedUntil !== undefined && task.cu
 <template>
   <div class="facts stack">
     <p v-if="task.description" class="truncate" :title="textOf(task.description)">{{ textOf(task.description) }}</p>
-    <p v-if="task.schedule" class="row muted">
+    <p v-if="task.schedule" class="schedule row muted">
       <UiIcon :icon="CalendarClock" :size="14" />
       <span>
         {{ task.schedule }}
@@ -76,5 +76,8 @@ const isHeldBySnooze = computed(() => task.snoozedUntil !== undefined && task.cu
 <style scoped>
 .facts {
   gap: var(--space-1);
+}
+.schedule {
+  overflow-wrap: anywhere;
 }
 </style>

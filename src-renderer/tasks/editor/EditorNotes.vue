@@ -5,7 +5,7 @@ import { useI18n } from 'vue-i18n'
 import { LOOKS } from '../../ui/status'
 import UiButton from '../../ui/UiButton.vue'
 import UiNote from '../../ui/UiNote.vue'
-import { textOf } from '../task'
+import { itemsOf, textOf } from '../task'
 import { valueAt } from './draft'
 import { useEditor } from './editor'
 import { problemInWords } from './fault'
@@ -17,7 +17,7 @@ const editor = useEditor()
 const theirs = computed(() =>
   editor.clashing.flatMap(({ key, entries }) => {
     const [label, value] = [t(`field.${key}.label`), valueAt(editor.latest ?? {}, key)]
-    if (!entries) return { field: label, now: textOf(value) || t('editor.none') }
+    if (!entries) return { field: label, now: itemsOf(value).map(textOf).join(', ') || t('editor.none') }
     return entries.map((entry) => {
       const now = (value as Record<string, unknown> | undefined)?.[entry]
       const shown = key === 'secrets' ? t('editor.clash.secret') : textOf(now)

@@ -11,7 +11,7 @@ import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { isSame, show } from './draft'
 import { useEditor } from './editor'
-import { FIRST_CRON, partsOfMoment, planOfRate, type Plan, type Rate } from './plan'
+import { FIRST_CRON, partsOfMoment, planOf, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
 const TIMED_KEYS = ['every', 'delay', 'at'] as const
@@ -91,7 +91,7 @@ watch(
   () => (replaced = undefined),
 )
 
-/** With no expression, Custom stands for the stored rate, delay or moment. Another choice replaces that, until Custom again. */
+/** Custom stands for an expression, or else the stored rate, delay or moment. Another choice replaces that, until Custom again. */
 async function choose(mode: Plan['mode']): Promise<void> {
   const { draft, stored } = editor
   const moment = mode === 'once' && partsOfMoment(draft.values.at as string)
@@ -102,7 +102,7 @@ async function choose(mode: Plan['mode']): Promise<void> {
     before = times()
     for (const key of CLOCK_KEYS) if (draft.values[key] === show(stored, key)) draft.values[key] = ''
     await nextTick()
-  }
+  } else if (planOf(expressions.value[built.value] ?? '').mode === 'custom') before ??= times()
   builder.value?.change({ mode, ...moment })
   replaced = before && { before, after: times() }
 }

@@ -39,11 +39,11 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   const refusals = ref(0)
   /** The builder has a date or a time that is empty or half typed, which the expression does not show. */
   const isPlanUnfinished = ref(false)
-  const schedule = useSchedulePreview(fields)
+  const latest = computed(() => tasks.get(stored.value?.id))
+  const schedule = useSchedulePreview(fields, latest)
   const errorOf = (key: Key): string | undefined =>
     [schedule.value.fault, fault.value].find((each) => each?.key === key)?.message
 
-  const latest = computed(() => tasks.get(stored.value?.id))
   const isRemoved = computed(() => stored.value !== undefined && latest.value === undefined)
   const newer = computed(() =>
     latest.value?.revision === stored.value?.revision || isSaving.value ? undefined : latest.value,

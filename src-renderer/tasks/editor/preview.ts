@@ -1,6 +1,6 @@
 import { refDebounced } from '@vueuse/core'
 import { computed, type Ref } from 'vue'
-import type { Preview } from '../../../src-main/commands/shapes'
+import type { Preview, TaskView } from '../../../src-main/commands/shapes'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import { call } from '../../api'
 import { useAnswer } from '../../state/answer'
@@ -11,8 +11,11 @@ import { WHEN_KEYS } from './fields'
 
 const NEXT_TIMES = 3
 
-/** What the engine makes of a task's schedule, as it is typed. */
-export function useSchedulePreview(fields: Ref<TaskFields>): Ref<{ preview?: Preview; fault?: Fault }> {
+/** What the engine makes of a task's schedule, as it is typed. `stored` is the task that it would be saved as. */
+export function useSchedulePreview(
+  fields: Ref<TaskFields>,
+  stored: Ref<TaskView | undefined>,
+): Ref<{ preview?: Preview; fault?: Fault }> {
   const settings = useSettings()
   // As text, so that typing in another field asks nothing.
   const when = refDebounced(
@@ -20,7 +23,12 @@ export function useSchedulePreview(fields: Ref<TaskFields>): Ref<{ preview?: Pre
     TYPING_MS,
   )
   const answer = useAnswer(() =>
-    call('schedule.preview', { when: JSON.parse(when.value), count: NEXT_TIMES, locale: settings.locale }),
+    call('schedule.preview', {
+      when: JSON.parse(when.value),
+      id: stored.value?.id,
+      count: NEXT_TIMES,
+      locale: settings.locale,
+    }),
   )
   return computed(() =>
     answer.value.error ? { fault: faultOf(answer.value.error) } : { preview: answer.value.result },

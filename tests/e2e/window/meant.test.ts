@@ -321,6 +321,8 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     expect(await choosing('rate', { every: '5m' }, ['weeks', 'daily'])).toEqual({ cron: '0 9 * * *' })
     expect(await choosing('same', { every: '2d' }, ['days'])).toEqual({ every: '2d', from: expect.any(String) })
     expect(await choosing('back', { every: '5m' }, ['once', 'days', 'custom'])).toEqual({ every: '5m' })
+    const custom = { cron: '15 8,20 * * 1-5' }
+    expect(await choosing('custom', custom, ['daily', 'weeks', 'custom'])).toEqual(custom)
     expect(await choosing('once', { at: '2040-01-01 08:00' }, ['once'])).toEqual({ cron: '0 0 8 1 1 ? 2040' })
   })
 
@@ -419,5 +421,19 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     await open('a')
     await pane.getByText('History', { exact: true }).click()
     await soon(() => pane.getByRole('figure').innerText()).toMatch(/Median time\s+4s/)
+  })
+
+  test('the editor lists the times of the task itself, and Ctrl+Enter on a menu’s button runs it', LONG, async () => {
+    const { page, call, button, pane, open } = await openInBrowser()
+    const { upcoming } = await call('tasks.add', { name: 'a', command: 'true', every: '7d', jitter: '2h' })
+    await open('a')
+    await pane.locator('[aria-haspopup=menu]').first().press('ControlOrMeta+Enter')
+    await soon(() => call('runs.list', {})).toMatchObject([{ status: 'succeeded' }])
+    expect(await page.getByRole('menu').count()).toBe(0)
+    await button('Edit').click()
+    const times = pane.getByRole('list', { name: 'Next times' }).locator('time')
+    await soon(() => times.evaluateAll((all) => all.map((time) => time.getAttribute('datetime')))).toEqual(
+      upcoming.slice(0, 3),
+    )
   })
 })
