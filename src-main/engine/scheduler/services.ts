@@ -65,7 +65,7 @@ export class Services {
 
   /** Notes a start or a stop by hand. */
   setStopped(taskId: string, stopped: boolean): void {
-    if (this.deps.catalog.get(taskId)?.task?.keepAlive) this.statuses.set(taskId, { restarts: 0, stopped })
+    if (this.wanted(taskId)) this.statuses.set(taskId, { restarts: 0, stopped })
   }
 
   /** Follows an edit or a removal. What is running goes on as it began, unless the task was disabled. */
@@ -74,7 +74,8 @@ export class Services {
     const entry = catalog.get(taskId)
     if (!entry?.task?.keepAlive && !before?.fields.keepAlive) return
     if (entry?.task?.keepAlive && entry.task.enabled) return this.ensure(taskId)
-    this.statuses.delete(taskId)
+    // A stop outlasts a removal, so that undoing that starts nothing.
+    if (entry || !this.statusOf(taskId).stopped) this.statuses.delete(taskId)
     // A failure outlasts `disable`, so that the service is said to have recovered once it is mended and enabled.
     const failure = entry?.fields.keepAlive ? this.troubleOf(taskId)?.failure : undefined
     state.setFor('service', taskId, failure && { quickEnds: 0, failure })

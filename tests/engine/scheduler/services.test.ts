@@ -99,6 +99,21 @@ describe('a service', () => {
     expect(await statuses(world)).toEqual(['stopped', 'stopped', 'running'])
   })
 
+  test('stays down when its removal is undone after a stop, but not when it is enabled after one', async () => {
+    const world = await withService()
+    await through(world, 'runs.stop')
+    await world.call('tasks.remove', { name: 'svc' })
+    await world.call('tasks.undo', {})
+    await world.pass(MINUTE)
+    expect(await statuses(world)).toEqual(['stopped'])
+    await world.call('tasks.disable', { name: 'svc' })
+    await world.call('runs.start', { task: 'svc' })
+    await through(world, 'runs.stop')
+    await world.call('tasks.enable', { name: 'svc' })
+    await world.pass(SECOND)
+    expect(await statuses(world)).toEqual(['stopped', 'stopped', 'running'])
+  })
+
   test('stays down when it is stopped between two starts', async () => {
     const world = await withService('take 10')
     await through(world, 'runs.stop')
