@@ -11,11 +11,13 @@ import WelcomePage from './shell/WelcomePage.vue'
 import TaskDetail from './tasks/detail/TaskDetail.vue'
 import TaskEditor from './tasks/editor/TaskEditor.vue'
 import { useTasks } from './tasks/store'
+import { useFieldUndo } from './ui/field-undo'
 import UiFeedback from './ui/UiFeedback.vue'
 
 const tasks = useTasks()
 const navigation = useNavigation()
 useInput()
+useFieldUndo()
 
 const view = computed(() => navigation.view)
 const task = computed(() => tasks.get(navigation.taskId))

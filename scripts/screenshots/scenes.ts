@@ -105,8 +105,9 @@ export async function show(page: Page, scene: Scene): Promise<void> {
     await open(page, 'Sync notes')
     await page.locator('dialog .danger').click()
   }
-  // A dialog that holds pasted text would hold up the reload.
-  if (await page.locator('dialog textarea').first().isVisible()) await page.keyboard.press('Escape')
+  // Pasted text would hold up the reload, even with its dialog closed.
+  const pasted = page.locator('dialog textarea:not([readonly])').first()
+  if (await pasted.isVisible()) await pasted.clear()
   // A reload would keep the view.
   await page.evaluate(() => history.replaceState(null, ''))
   await page.reload()

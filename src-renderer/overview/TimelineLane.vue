@@ -38,7 +38,7 @@ function label({ target }: Event, time: string, run?: RunView): void {
       <TimelineMark
         v-for="run in lane.runs"
         :key="run.id"
-        :data-tone="LOOKS[run.status].tone"
+        :data-tone="LOOKS[isLive(run.status) ? 'running' : run.status].tone"
         :style="scale(run.startedAt ?? run.dueAt, endOf(run))"
         @pointerenter="label($event, run.startedAt ?? run.dueAt, run)"
         @click="navigation.showTask(lane.taskId, run.id)"

@@ -2,11 +2,12 @@
 import { LOOKS } from '../ui/status'
 import TimelineMark from './TimelineMark.vue'
 
-const STATUSES = ['running', 'succeeded', 'failed', 'missed'] as const
+const STATUSES = ['succeeded', 'failed', 'missed'] as const
 </script>
 
 <template>
   <div class="legend row wrap small muted" aria-hidden="true">
+    <span class="row"><TimelineMark :data-tone="LOOKS.running.tone" />{{ $t('timeline.live') }}</span>
     <span v-for="status in STATUSES" :key="status" class="row">
       <TimelineMark :data-tone="LOOKS[status].tone" />{{ $t(`status.${status}`) }}
     </span>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import bytes from 'bytes'
-import { nextTick, ref } from 'vue'
+import { nextTick, onUnmounted, ref } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { useSettings } from '../state/settings'
 import { useFeedback, useRefusal } from '../ui/feedback'
@@ -56,6 +56,12 @@ async function save(): Promise<void> {
   isSaving = false
   if (entered !== text && entered === typed.value?.trim()) await save()
 }
+
+// A press on the close button saves by leaving the field, and a refusal may come before the button is let go.
+onUnmounted(() => {
+  if (error.value === undefined || typed.value === undefined) return
+  feedback.tell({ text: t('settings.unchanged', { limit: t(`settings.${name}`), error: error.value }), isError: true })
+})
 
 /** Going to another window is not moving on, and nor is the dialog's closing. */
 function onBlur({ target }: FocusEvent): void {

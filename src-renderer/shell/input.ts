@@ -35,7 +35,7 @@ export function useInput(): void {
     { capture: true },
   )
 
-  function onKey(event: KeyboardEvent): void {
+  useEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.repeat || document.querySelector('dialog[open], [role=menu]')) return
     const typing = isTyping(event)
     // In a form, it is meant for the last edit there, even with the focus on a button.
@@ -50,16 +50,8 @@ export function useInput(): void {
     )
     if (!shortcut) return
     event.preventDefault()
-    event.stopPropagation()
     void shortcut.run()
-  }
-  useEventListener('keydown', onKey)
-  // A menu's button takes Enter whatever is held with it, so there the shortcuts go first.
-  useEventListener(
-    'keydown',
-    (event) => event.target instanceof Element && event.target.matches('[aria-haspopup=menu]') && onKey(event),
-    { capture: true },
-  )
+  })
 
   async function show(name: string | undefined, run: number | undefined): Promise<void> {
     await until(() => tasks.loaded).toBe(true)

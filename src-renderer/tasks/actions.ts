@@ -125,13 +125,13 @@ export const useTaskActions = defineStore('task-actions', () => {
     if (removal && !(await removal)) return
     const plan = await attempt(callOnce('tasks.undo', { dryRun: true }))
     if (!plan) return
-    const lines = (['removed', 'reverted'] as const).flatMap((what) =>
+    const lines = (['removed', 'reverted', 'restored'] as const).flatMap((what) =>
       plan[what].length > 0
         ? t(`versions.undoing.${what}`, { names: someOf(plan[what]), count: plan[what].length })
         : [],
     )
     const question = { title: t('versions.undoing'), text: lines.join('\n'), yes: t('ui.undo'), no: t('ui.cancel') }
-    if (lines.length === 0 || (await ask(question))) await undo(plan.change)
+    if (plan.removed.length + plan.reverted.length === 0 || (await ask(question))) await undo(plan.change)
   }
 
   async function undo(change: string): Promise<void> {

@@ -7,7 +7,6 @@ import { fileNameOf } from '../ui/format'
 import UiButton from '../ui/UiButton.vue'
 import UiField from '../ui/UiField.vue'
 import UiIcon from '../ui/UiIcon.vue'
-import { useUnloadGuard } from '../ui/unsaved'
 import { useDrop, type Drop } from './drop'
 import { sourceOf, type Source } from './source'
 
@@ -27,7 +26,6 @@ const pasted = defineModel<string>('pasted', { required: true })
 const { t } = useI18n()
 const chooser = useTemplateRef('chooser')
 const fileName = computed(() => (source.value && 'fileName' in source.value ? source.value.fileName : undefined))
-useUnloadGuard(() => pasted.value.trim() !== '')
 const fileError = ref<string>()
 watch(source, (value) => value && (fileError.value = undefined))
 

@@ -5,6 +5,7 @@ import type { FoundJobs } from '../../src-main/commands/files'
 import { messageOf } from '../api'
 import { useAnswer } from '../state/answer'
 import { TYPING_MS } from '../ui/paced'
+import { useUnloadGuard } from '../ui/unsaved'
 
 /** Pasted text, or a file's bytes, which the engine decodes. Relative paths start from the folder of `file`. */
 type OneFile = { text: string } | { base64: string; file?: string }
@@ -23,12 +24,16 @@ export interface Transfer<Result> {
   isSending: boolean
   /** Once it has succeeded, the source is forgotten, unless it was changed meanwhile. */
   commit(): Promise<Result | undefined>
-  /** Forgets the source. */
+  /** Forgets the source, but not pasted text that a file stands in place of. */
   discard(): void
 }
 
 /** Pasted text outlasts its dialog, so that a slip onto Esc loses nothing. A file is easily chosen again. */
-const usePasted = defineStore('pasted', () => ({ import: ref(''), apply: ref('') }))
+const usePasted = defineStore('pasted', () => {
+  const texts = { import: ref(''), apply: ref('') }
+  useUnloadGuard(() => Object.values(texts).some((text) => text.value.trim() !== ''))
+  return texts
+})
 
 export function sourceOf(text: string): Source | undefined {
   return text.trim() ? { text } : undefined
@@ -63,8 +68,8 @@ export function useTransfer<Result>(
   }, isTrying)
 
   function discard(): void {
+    if (!source.value || 'text' in source.value) pasted.value = ''
     source.value = undefined
-    pasted.value = ''
   }
 
   async function commit(): Promise<Result | undefined> {

@@ -1,14 +1,15 @@
 <script setup lang="ts">
 import { ref, useTemplateRef, watch } from 'vue'
-import { asShown } from './line-ends'
-import { useTextEdits, type TextControl } from './text-edits'
+import { useFieldHistory, type TextControl } from './field-undo'
+import { asShown, useLineEnds } from './line-ends'
 
 /** A field of one line that grows when it is given several, as an input would turn their breaks into spaces. */
 const { isSecret = false } = defineProps<{ isSecret?: boolean }>()
 const text = defineModel<string>({ required: true })
 
 const control = useTemplateRef<TextControl>('control')
-const { shown, listeners, put } = useTextEdits(text, control)
+const { shown, noteEdit, edited } = useLineEnds(text)
+const history = useFieldHistory(text, control)
 const hasLines = ref(false)
 // It stays a text area while it is typed in, and is decided afresh for a text that comes from elsewhere.
 watch(shown, (now) => (hasLines.value = now.includes('\n') || (hasLines.value && control.value?.value === now)), {
@@ -16,8 +17,8 @@ watch(shown, (now) => (hasLines.value = now.includes('\n') || (hasLines.value &&
 })
 
 /** Takes over a paste that makes several lines of one, or one of several. */
-function beforeinput(event: InputEvent): void {
-  listeners.beforeinput(event)
+function beforeInput(event: InputEvent): void {
+  noteEdit(event)
   const { value, selectionStart, selectionEnd } = event.target as HTMLInputElement
   const [before, after] = [value.slice(0, selectionStart ?? 0), value.slice(selectionEnd ?? 0)]
   const added = asShown(event.data ?? '')
@@ -27,7 +28,7 @@ function beforeinput(event: InputEvent): void {
   if (!isPaste || willHaveLines === hasLines.value) return
   event.preventDefault()
   const upToCaret = before + (willHaveLines ? added : added.replaceAll('\n', ''))
-  void put(upToCaret + after, upToCaret.length)
+  void history.put({ text: edited(upToCaret + after), start: upToCaret.length, end: upToCaret.length })
 }
 </script>
 
@@ -40,7 +41,7 @@ function beforeinput(event: InputEvent): void {
     :class="{ secret: isSecret }"
     rows="3"
     spellcheck="false"
-    v-on="{ ...listeners, beforeinput }"
+    @beforeinput="beforeInput"
   />
   <input
     v-else
@@ -50,7 +51,7 @@ function beforeinput(event: InputEvent): void {
     :type="isSecret ? 'password' : 'text'"
     :autocomplete="isSecret ? 'new-password' : 'off'"
     spellcheck="false"
-    v-on="{ ...listeners, beforeinput }"
+    @beforeinput="beforeInput"
   />
 </template>
 

@@ -7,7 +7,7 @@ import {
   DropdownMenuSeparator,
   DropdownMenuTrigger,
 } from 'reka-ui'
-import type { Action } from './action'
+import { isPressed, type Action } from './action'
 import UiIcon from './UiIcon.vue'
 import UiKeys from './UiKeys.vue'
 
@@ -20,11 +20,19 @@ function runChosen(): void {
   if (chosen) setTimeout(chosen.run)
   chosen = undefined
 }
+
+/** The button would take Enter whatever is held with it, so that shortcut is sent on past it. */
+function passShortcut(event: KeyboardEvent): void {
+  if (!isPressed('Mod+Enter', event)) return
+  event.preventDefault()
+  event.stopImmediatePropagation()
+  ;(event.target as Element).parentElement?.dispatchEvent(new KeyboardEvent(event.type, event))
+}
 </script>
 
 <template>
   <DropdownMenuRoot :modal="false">
-    <DropdownMenuTrigger as-child><slot /></DropdownMenuTrigger>
+    <DropdownMenuTrigger as-child @keydown.capture="passShortcut"><slot /></DropdownMenuTrigger>
     <DropdownMenuPortal>
       <DropdownMenuContent
         class="menu floating"

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, type WritableComputedRef } from 'vue'
 import { useI18n } from 'vue-i18n'
-import { useTextEdits, type TextControl } from '../../ui/text-edits'
+import { useFieldHistory, type TextControl } from '../../ui/field-undo'
+import { useLineEnds } from '../../ui/line-ends'
 import UiField from '../../ui/UiField.vue'
 import UiSelect from '../../ui/UiSelect.vue'
 import type { FormValue, Pair } from './codecs'
@@ -24,7 +25,8 @@ function model<Form extends FormValue>(): WritableComputedRef<Form> {
   return computed({ get: () => editor.draft.values[name] as Form, set: (value) => (editor.draft.values[name] = value) })
 }
 const [text, on, items, pairs] = [model<string>(), model<boolean>(), model<string[]>(), model<Pair[]>()]
-const { shown, listeners } = useTextEdits(text, useTemplateRef<TextControl>('area'))
+const { shown, noteEdit } = useLineEnds(text)
+useFieldHistory(text, useTemplateRef<TextControl>('area'))
 
 const phrase = (part: string): string | undefined =>
   te(`field.${name}.${part}`) ? t(`field.${name}.${part}`) : undefined
@@ -61,7 +63,7 @@ const options = computed(() => {
       :rows="Math.min(Math.max(2, text.split('\n').length), MAX_ROWS)"
       :placeholder="phrase('empty')"
       spellcheck="false"
-      v-on="listeners"
+      @beforeinput="noteEdit"
     />
     <UiSelect v-else-if="field.control === 'select'" v-model="text" v-bind="control" :options="options" />
     <div v-else v-bind="control" role="group" :aria-label="label" tabindex="-1">

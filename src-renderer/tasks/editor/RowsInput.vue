@@ -1,12 +1,34 @@
 <script setup lang="ts" generic="Row">
 import { Plus, X } from '@lucide/vue'
-import { nextTick, useTemplateRef } from 'vue'
+import { isEqual } from 'es-toolkit/predicate'
+import { nextTick, useTemplateRef, watch } from 'vue'
 import UiButton from '../../ui/UiButton.vue'
 
 /** Rows that can be added and removed. The slot draws one, and calls `put` with its new value. */
 const { blank } = defineProps<{ label: string; blank: Row }>()
 const rows = defineModel<Row[]>({ required: true })
 const root = useTemplateRef('root')
+
+/** A row keeps its controls as others come and go, and with them the focus and what can be undone. */
+let keys: symbol[] = []
+watch(
+  () => [...rows.value],
+  (now, old = []) => {
+    if (now.length === keys.length) return
+    const left = new Map(keys.map((key, index) => [key, old[index]]))
+    keys = now.map((row) => {
+      const [key = Symbol()] = [...left].find(([, was]) => isEqual(was, row)) ?? []
+      left.delete(key)
+      return key
+    })
+  },
+  { immediate: true },
+)
+
+function remove(index: number): Promise<void> {
+  keys.splice(index, 1)
+  return change(rows.value.toSpliced(index, 1), '.add')
+}
 
 async function change(changed: Row[], thenFocus: string): Promise<void> {
   rows.value = changed
@@ -17,13 +39,13 @@ async function change(changed: Row[], thenFocus: string): Promise<void> {
 
 <template>
   <div ref="root" class="rows stack">
-    <div v-for="(row, index) in rows" :key="index" class="row">
+    <div v-for="(row, index) in rows" :key="keys[index]" class="row">
       <slot :row="row" :title="`${label} ${index + 1}`" :put="(value: Row) => (rows = rows.with(index, value))" />
       <UiButton
         variant="ghost"
         :icon="X"
         :label="$t('ui.removeItem', { name: `${label} ${index + 1}` })"
-        @click="change(rows.toSpliced(index, 1), '.add')"
+        @click="remove(index)"
       />
     </div>
     <UiButton

@@ -102,7 +102,9 @@ async function choose(mode: Plan['mode']): Promise<void> {
     before = times()
     for (const key of CLOCK_KEYS) if (draft.values[key] === show(stored, key)) draft.values[key] = ''
     await nextTick()
-  } else if (planOf(expressions.value[built.value] ?? '').mode === 'custom') before ??= times()
+  } else if (planOf(expressions.value[built.value] ?? '').mode === 'custom') {
+    before ??= times()
+  }
   builder.value?.change({ mode, ...moment })
   replaced = before && { before, after: times() }
 }
@@ -158,7 +160,7 @@ function build(cron: string): void {
       v-if="answer.preview && !editor.isPlanUnfinished"
       :reading="answer.preview.description"
       :times="answer.preview.next"
-      :warnings="answer.preview.warnings"
+      :warnings="[...answer.preview.warnings, ...(editor.fields.enabled === false ? [$t('editor.isOff')] : [])]"
       :zone="editor.fields.zone ? answer.preview.zone : undefined"
     />
     <p

@@ -1,10 +1,11 @@
 import { refDebounced } from '@vueuse/core'
-import { computed, type Ref } from 'vue'
+import { computed, ref, watch, type Ref } from 'vue'
 import type { Preview, TaskView } from '../../../src-main/commands/shapes'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import { call } from '../../api'
 import { useAnswer } from '../../state/answer'
 import { useSettings } from '../../state/settings'
+import { useFormat } from '../../ui/format'
 import { TYPING_MS } from '../../ui/paced'
 import { faultOf, type Fault } from './fault'
 import { WHEN_KEYS } from './fields'
@@ -22,13 +23,20 @@ export function useSchedulePreview(
     computed(() => JSON.stringify(Object.fromEntries(WHEN_KEYS.map((key) => [key, fields.value[key]])))),
     TYPING_MS,
   )
-  const answer = useAnswer(() =>
-    call('schedule.preview', {
+  const timesPassed = ref(0)
+  const answer = useAnswer(() => {
+    void timesPassed.value
+    return call('schedule.preview', {
       when: JSON.parse(when.value),
       id: stored.value?.id,
       count: NEXT_TIMES,
       locale: settings.locale,
-    }),
+    })
+  })
+  const format = useFormat()
+  watch(
+    () => format.now,
+    (now) => Date.parse(answer.value.result?.next[0] ?? '') <= now && timesPassed.value++,
   )
   return computed(() =>
     answer.value.error ? { fault: faultOf(answer.value.error) } : { preview: answer.value.result },

@@ -46,7 +46,7 @@ describe.runIf(needs('chromium'))('in the window', () => {
     await button('Restart').click()
     await sees(pane.getByRole('log'), 'run 2')
     await button('Stop').click()
-    await sees(row('tunnel'), 'Stopped until you run it again')
+    await sees(row('tunnel'), 'Stopped until you run it')
     expect(await call('tasks.show', { name: 'tunnel' })).not.toHaveProperty('cron')
   })
 

@@ -49,16 +49,18 @@ describe.runIf(hasElectron)('files in the window', () => {
     await page.keyboard.press('Escape')
     await drop(page, join(folder, 'tasks.yaml'))
     await sees(dialog, 'tidy')
-    await page.keyboard.press('Escape')
-    await choose('Menu', 'Apply a task file')
-    expect(await field('Tasks in YAML or JSON').inputValue()).toBe('tasks: [')
-
     await button('Cancel').click()
     await drop(page, join(folder, 'tasks.yaml'))
     await button('Apply').click()
     await soon(async () => (await call('tasks.list'))[0]?.script).toBe(join(folder, 'bin/tidy.sh'))
-
     await dialog.waitFor({ state: 'detached' })
+    const mayClose = () => page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))
+    expect(await mayClose()).toBe(false)
+    await choose('Menu', 'Apply a task file')
+    expect(await field('Tasks in YAML or JSON').inputValue()).toBe('tasks: [')
+    await button('Cancel').click()
+    expect(await mayClose()).toBe(true)
+
     await drop(page, join(folder, 'all.age'))
     await soon(() => field('File').inputValue()).toBe(join(folder, 'all.age'))
   })

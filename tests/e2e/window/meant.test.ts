@@ -436,4 +436,28 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
       upcoming.slice(0, 3),
     )
   })
+
+  test('the editor’s next times move on, and Ctrl+Enter on Templates makes a test run', LONG, async () => {
+    const { button, field, pane } = await openInBrowser()
+    await button('New task').click()
+    await field('Name').fill('a')
+    await field('Command').fill('echo tried-$((1 + 1))')
+    await field('Cron expression').fill('* * * * * *')
+    await sees(pane, 'Every second')
+    const first = () => pane.getByRole('list', { name: 'Next times' }).locator('time').first().getAttribute('datetime')
+    const before = await first()
+    await soon(first).not.toBe(before)
+    await button('Templates').press('ControlOrMeta+Enter')
+    await sees(pane, 'tried-2')
+  })
+
+  test('a limit that is refused is told of, though Settings closes', LONG, async () => {
+    const { page, button, field, choose, dialog } = await openInBrowser()
+    await choose('Menu', 'Settings')
+    await field('Runs kept for each task').fill('5,000')
+    await page.keyboard.press('Tab')
+    await dialog.getByRole('alert').waitFor()
+    await button('Close', dialog).click()
+    await page.getByText('“Runs kept for each task” was not changed').waitFor()
+  })
 })

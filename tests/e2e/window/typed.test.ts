@@ -175,4 +175,40 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await save()
     expect(await stored()).toMatchObject({ stdin: 'Aone\r\ntwo', env: { A: 'a\r\nb!' } })
   })
+
+  test('is never undone from another control, nor from the row that takes its place', LONG, async () => {
+    const secrets = { A: 'value-of-a', B: 'value-of-b' }
+    const task = { command: 'test "$B" = value-of-b # ', cron: '0 9 * * *', secrets }
+    const { page, call, button, field, save, stored } = await editing(task, /^Environment/)
+    const undo = () => page.keyboard.press('ControlOrMeta+z')
+    await field('Cron expression').selectText()
+    await page.keyboard.type('5 5 * * *')
+    await field('Command').press('End')
+    await page.keyboard.type('typed')
+    for (const label of ['Cron expression', 'Cron expression', 'At', 'Repeat', 'Search tasks']) {
+      await field(label).focus()
+      await undo()
+    }
+    await field('Secrets 1: value').fill('new-value-of-a')
+    await field('Secrets 1: value').clear()
+    await button('Remove Secrets 1').click()
+    await undo()
+    await field('Secrets 1: value').focus()
+    await undo()
+    await save()
+    expect(await stored()).toMatchObject({ command: `${task.command}typed`, cron: task.cron })
+    expect(await runToEnd({ call }, 'a')).toMatchObject({ status: 'succeeded' })
+  })
+
+  test('goes on in its own row when one above is removed elsewhere', LONG, async () => {
+    const task = { command: 'true', env: { A: 'a', B: 'b', C: 'c' } }
+    const { page, call, field, save, stored } = await editing(task, /^Environment/)
+    await field('Variables 2: value').press('End')
+    await page.keyboard.type('1')
+    await call('tasks.set', { name: 'a', unset: ['env.A'] })
+    await soon(() => field('Variables 1: name').inputValue()).toBe('B')
+    await page.keyboard.type('2')
+    await save()
+    expect((await stored()).env).toEqual({ B: 'b12', C: 'c' })
+  })
 })
