@@ -11,6 +11,7 @@ export type MenuAction = 'new-task' | 'import' | 'export' | 'find' | 'palette' |
 export type WindowEvent =
   | { type: 'window.show'; task?: string; run?: number }
   | { type: 'window.menu'; action: MenuAction }
+  | { type: 'window.undo'; isRedo: boolean }
   | { type: 'window.drop'; paths: string[] }
 
 /** Whether an engine in another process can be reached. After `open`, events may have been lost. */

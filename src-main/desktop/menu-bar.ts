@@ -42,10 +42,19 @@ export function menuBar(window: { tell(event: WindowEvent): void; quit(): void }
     accelerator: 'CmdOrCtrl+Q',
     click: () => window.quit(),
   }
+  // The page has its own undo, which Electron's roles would not reach. It hears the keys for itself.
+  const undoing = (id: 'undo' | 'redo', accelerator: string): Item => ({
+    id,
+    label: word(message(`menu.${id}`), locale),
+    accelerator,
+    click(_item, _window, { triggeredByAccelerator }) {
+      if (!triggeredByAccelerator) window.tell({ type: 'window.undo', isRedo: id === 'redo' })
+    },
+  })
   const file = [actions('new-task'), actions('import', 'export')]
   const edit = menu(
     message('menu.edit'),
-    roles(locale, 'undo', 'redo'),
+    [undoing('undo', 'CmdOrCtrl+Z'), undoing('redo', 'CmdOrCtrl+Shift+Z')],
     roles(locale, 'cut', 'copy', 'paste', 'selectAll'),
     actions('find'),
   )

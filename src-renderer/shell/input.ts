@@ -6,7 +6,7 @@ import { useTaskActions } from '../tasks/actions'
 import { FIRST_CRON } from '../tasks/editor/plan'
 import { useTasks } from '../tasks/store'
 import { useDrop } from '../transfer/drop'
-import { isPressed, isTyping } from '../ui/action'
+import { isMac, isPressed, isTyping } from '../ui/action'
 import { useFeedback } from '../ui/feedback'
 import { fileNameOf } from '../ui/format'
 import { dismissDialogs } from '../ui/unsaved'
@@ -66,6 +66,12 @@ export function useInput(): void {
     if (navigation.dialog !== action && (await dismissDialogs())) await commands.app[action].run()
   }
 
+  /** As the keys would, since what they undo depends on where the focus is. */
+  function undo(isRedo: boolean): void {
+    const keys = { key: 'z', [isMac() ? 'metaKey' : 'ctrlKey']: true, shiftKey: isRedo }
+    document.activeElement?.dispatchEvent(new KeyboardEvent('keydown', { ...keys, bubbles: true, cancelable: true }))
+  }
+
   async function takeDrop([script, ...others]: string[]): Promise<void> {
     if (script === undefined || !(await dismissDialogs())) return
     const file = fileNameOf(script)
@@ -82,6 +88,7 @@ export function useInput(): void {
 
   onEvent((event) => {
     if (event.type === 'window.menu') void obeyMenu(event.action)
+    else if (event.type === 'window.undo') undo(event.isRedo)
     else if (event.type === 'window.show') void feedback.attempt(show(event.task, event.run))
     else if (event.type === 'window.drop' && !drop.isHeard()) void takeDrop(event.paths)
   })

@@ -63,6 +63,33 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
     await heading('New task')
   })
 
+  test('Undo and Redo in the menu do what their keys do, and the keys do it once', LONG, async () => {
+    const desktop = await startDesktop({ tray: false })
+    const { page, call, electron } = await launchApp({ env: desktop.env })
+    const { button, field, open, names } = partsOf(page)
+    const fromMenu = (id: string) =>
+      electron.evaluate(({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click({}), id)
+    await call('tasks.add', { name: 'a', command: 'true' })
+    await call('tasks.remove', { name: 'a' })
+    await button('New task').first().waitFor()
+    await fromMenu('undo')
+    await soon(names).toEqual(['a'])
+
+    await open('a')
+    await button('Edit').click()
+    for (const text of ['one', 'two']) await field('Command').fill(text)
+    const command = () => field('Command').inputValue()
+    await fromMenu('undo')
+    await soon(command).toBe('one')
+    await fromMenu('redo')
+    await soon(command).toBe('two')
+    await soon(() => page.evaluate(() => document.hasFocus())).toBe(true)
+    desktop.run('xdotool', 'key', 'ctrl+z', 'x')
+    await soon(command).toBe('x')
+    await fromMenu('undo')
+    await soon(command).toBe('one')
+  })
+
   test('closing the window stops its test run', LONG, async () => {
     const desktop = await startDesktop({ tray: false })
     const app = await launchApp({ env: desktop.env })
