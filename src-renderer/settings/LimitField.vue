@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import bytes from 'bytes'
-import { nextTick, onUnmounted, ref } from 'vue'
+import { nextTick, onUnmounted, ref, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { useSettings } from '../state/settings'
 import { useFeedback, useRefusal } from '../ui/feedback'
@@ -20,6 +20,8 @@ const error = ref<string>()
 let isSaving = false
 /** What was last entered, which may be while an earlier value is being saved. */
 let entered: string | undefined
+
+watch(typed, () => (error.value = undefined))
 
 /** NaN for what the engine would refuse. */
 function amountOf(given: string | number): number {
@@ -44,9 +46,9 @@ async function save(): Promise<void> {
   if (text === undefined || isSaving) return
   const given = typeof value === 'number' && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text || null
   isSaving = true
+  error.value = undefined
   try {
     if (await mayLower(given)) await settings.set(name, given)
-    error.value = undefined
     if (typed.value?.trim() === text) typed.value = undefined
   } catch (cause) {
     error.value = refused(cause).replace(`${name}: `, '')

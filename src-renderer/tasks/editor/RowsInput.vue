@@ -1,8 +1,8 @@
 <script setup lang="ts" generic="Row">
 import { Plus, X } from '@lucide/vue'
-import { isEqual } from 'es-toolkit/predicate'
-import { nextTick, useTemplateRef, watch } from 'vue'
+import { nextTick, useTemplateRef, watchEffect } from 'vue'
 import UiButton from '../../ui/UiButton.vue'
+import { rowKeys } from './row-keys'
 
 /** Rows that can be added and removed. The slot draws one, and calls `put` with its new value. */
 const { blank } = defineProps<{ label: string; blank: Row }>()
@@ -11,22 +11,15 @@ const root = useTemplateRef('root')
 
 /** A row keeps its controls as others come and go, and with them the focus and what can be undone. */
 let keys: symbol[] = []
-watch(
-  () => [...rows.value],
-  (now, old = []) => {
-    if (now.length === keys.length) return
-    const left = new Map(keys.map((key, index) => [key, old[index]]))
-    keys = now.map((row) => {
-      const [key = Symbol()] = [...left].find(([, was]) => isEqual(was, row)) ?? []
-      left.delete(key)
-      return key
-    })
-  },
-  { immediate: true },
-)
+let keyed: Row[] = []
+watchEffect(() => {
+  keys = rowKeys(rows.value, keyed, keys)
+  keyed = [...rows.value]
+})
 
 function remove(index: number): Promise<void> {
-  keys.splice(index, 1)
+  // Of rows that are alike, only this says which one went.
+  for (const list of [keys, keyed]) list.splice(index, 1)
   return change(rows.value.toSpliced(index, 1), '.add')
 }
 

@@ -58,18 +58,32 @@ let earlier: Rate = { every: '', from: '' }
 /** The rate is what the builder opened on or made, and not one that stands beside an expression. */
 let ownsRate = cron.trim() === '' && planOfRate({ every, from }) !== undefined
 
-/** An expression that is typed takes the place of the builder's own rate. */
 function dropRate(): void {
   if (ownsRate && planOfRate({ every, from })) emit('rate', earlier)
   ownsRate = false
 }
-defineExpose({ dropRate, change })
+
+let typedOver: Rate | undefined
+/** An expression that is typed takes the place of the builder's own rate, which comes back if it is erased again. */
+function followTyping(typed: string): void {
+  if (typed.trim()) {
+    if (ownsRate) typedOver = { every, from }
+    return dropRate()
+  }
+  if (typedOver && every === earlier.every && from === earlier.from) {
+    emit('rate', typedOver)
+    ownsRate = true
+  }
+  typedOver = undefined
+}
+defineExpose({ followTyping, change })
 
 /** What an input holds while that is not valid, such as the year 0020 on the way to 2028. */
 const halfTyped = reactive({ time: '', date: '' })
 
 function change(parts: Partial<Plan>): void {
   const hadRate = planOfRate({ every, from }) !== undefined && cron.trim() === ''
+  typedOver = undefined
   plan.value = { ...plan.value, ...parts }
   // A rate takes over `from`, so it starts no earlier than that said.
   const notBefore = /^\d{4}-\d\d-\d\d/.exec(from.trim())?.[0] ?? ''

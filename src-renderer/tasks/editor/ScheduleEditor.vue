@@ -74,7 +74,7 @@ function put(index: number, cron: string): void {
 }
 
 function type(index: number, cron: string): void {
-  if (index === built.value && cron.trim()) builder.value?.dropRate()
+  if (index === built.value) builder.value?.followTyping(cron)
   put(index, cron)
 }
 

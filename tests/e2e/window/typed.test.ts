@@ -200,7 +200,7 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     expect(await runToEnd({ call }, 'a')).toMatchObject({ status: 'succeeded' })
   })
 
-  test('goes on in its own row when one above is removed elsewhere', LONG, async () => {
+  test('goes on in its own row when others come and go elsewhere', LONG, async () => {
     const task = { command: 'true', env: { A: 'a', B: 'b', C: 'c' } }
     const { page, call, field, save, stored } = await editing(task, /^Environment/)
     await field('Variables 2: value').press('End')
@@ -208,7 +208,25 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await call('tasks.set', { name: 'a', unset: ['env.A'] })
     await soon(() => field('Variables 1: name').inputValue()).toBe('B')
     await page.keyboard.type('2')
+    expect(await field('Variables 1: value').inputValue()).toBe('b12')
+    await field('Variables 2: value').press('End')
+    await page.keyboard.type('3')
+    await field('Variables 1: value').fill('b')
+    await field('Variables 2: value').focus()
+    await call('tasks.set', { name: 'a', env: { D: 'd' }, unset: ['env.B'] })
+    await soon(() => field('Variables 1: name').inputValue()).toBe('C')
+    await page.keyboard.type('4')
     await save()
-    expect((await stored()).env).toEqual({ B: 'b12', C: 'c' })
+    expect((await stored()).env).toEqual({ C: 'c34', D: 'd' })
+  })
+
+  test('gives back the rate that an expression replaced, once that is undone', LONG, async () => {
+    const when = { every: '2d', from: '2040-01-06 09:00' }
+    const { page, field, save, stored } = await editing({ command: 'true', ...when }, /^Group/)
+    await field('Cron expression').pressSequentially('0 9')
+    await page.keyboard.press('ControlOrMeta+z')
+    await field('Group').fill('g')
+    await save()
+    expect(await stored()).toMatchObject({ ...when, group: 'g' })
   })
 })
