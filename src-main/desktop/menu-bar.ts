@@ -47,8 +47,9 @@ export function menuBar(window: { tell(event: WindowEvent): void; quit(): void }
     id,
     label: word(message(`menu.${id}`), locale),
     accelerator,
-    click(_item, _window, { triggeredByAccelerator }) {
-      if (!triggeredByAccelerator) window.tell({ type: 'window.undo', isRedo: id === 'redo' })
+    click(_item, _window, { triggeredByAccelerator, ctrlKey, metaKey }) {
+      // Enter on the item counts as an accelerator too.
+      if (!(triggeredByAccelerator && (ctrlKey || metaKey))) window.tell({ type: 'window.undo', isRedo: id === 'redo' })
     },
   })
   const file = [actions('new-task'), actions('import', 'export')]

@@ -68,7 +68,10 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
     const { page, call, electron } = await launchApp({ env: desktop.env })
     const { button, field, open, names } = partsOf(page)
     const fromMenu = (id: string) =>
-      electron.evaluate(({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click({}), id)
+      electron.evaluate(
+        ({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click({ triggeredByAccelerator: true }),
+        id,
+      )
     await call('tasks.add', { name: 'a', command: 'true' })
     await call('tasks.remove', { name: 'a' })
     await button('New task').first().waitFor()
