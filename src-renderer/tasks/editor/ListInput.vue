@@ -8,7 +8,7 @@ const items = defineModel<string[]>({ required: true })
 </script>
 
 <template>
-  <RowsInput v-slot="{ row, title, put }" v-model="items" :label="label" blank="">
+  <RowsInput v-slot="{ row, title, put }" v-model="items" :label="label" blank="" :name-of="String">
     <LineInput
       :model-value="row"
       :field="field"

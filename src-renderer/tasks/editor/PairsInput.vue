@@ -20,7 +20,7 @@ function withValue([name, , storedName]: Pair, value: string): Pair {
 </script>
 
 <template>
-  <RowsInput v-slot="{ row, title, put }" v-model="pairs" :label="label" :blank="BLANK">
+  <RowsInput v-slot="{ row, title, put }" v-model="pairs" :label="label" :blank="BLANK" :name-of="([name]) => name">
     <input
       class="name input mono"
       :value="row[0]"

@@ -2,24 +2,30 @@
 import { Plus, X } from '@lucide/vue'
 import { nextTick, useTemplateRef, watchEffect } from 'vue'
 import UiButton from '../../ui/UiButton.vue'
-import { rowKeys } from './row-keys'
 
 /** Rows that can be added and removed. The slot draws one, and calls `put` with its new value. */
-const { blank } = defineProps<{ label: string; blank: Row }>()
+const { blank, nameOf } = defineProps<{ label: string; blank: Row; nameOf: (row: Row) => string }>()
 const rows = defineModel<Row[]>({ required: true })
 const root = useTemplateRef('root')
 
 /** A row keeps its controls as others come and go, and with them the focus and what can be undone. */
-let keys: symbol[] = []
-let keyed: Row[] = []
+let known: { key: symbol; name: string }[] = []
 watchEffect(() => {
-  keys = rowKeys(rows.value, keyed, keys)
-  keyed = [...rows.value]
+  const left = [...known]
+  known = rows.value.map(nameOf).map((name) => {
+    const index = left.findIndex((was) => was.name === name)
+    return (index >= 0 && left.splice(index, 1)[0]) || { key: Symbol(), name }
+  })
 })
 
+function put(index: number, row: Row): void {
+  known = known.map((was, at) => (at === index ? { ...was, name: nameOf(row) } : was))
+  rows.value = rows.value.with(index, row)
+}
+
 function remove(index: number): Promise<void> {
-  // Of rows that are alike, only this says which one went.
-  for (const list of [keys, keyed]) list.splice(index, 1)
+  // Of rows with one name, only this says which one went.
+  known.splice(index, 1)
   return change(rows.value.toSpliced(index, 1), '.add')
 }
 
@@ -32,8 +38,8 @@ async function change(changed: Row[], thenFocus: string): Promise<void> {
 
 <template>
   <div ref="root" class="rows stack">
-    <div v-for="(row, index) in rows" :key="keys[index]" class="row">
-      <slot :row="row" :title="`${label} ${index + 1}`" :put="(value: Row) => (rows = rows.with(index, value))" />
+    <div v-for="(row, index) in rows" :key="known[index]?.key" class="row">
+      <slot :row="row" :title="`${label} ${index + 1}`" :put="(value: Row) => put(index, value)" />
       <UiButton
         variant="ghost"
         :icon="X"

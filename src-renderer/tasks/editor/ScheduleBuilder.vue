@@ -63,15 +63,18 @@ function dropRate(): void {
   ownsRate = false
 }
 
-let typedOver: Rate | undefined
-/** An expression that is typed takes the place of the builder's own rate, which comes back if it is erased again. */
-function followTyping(typed: string): void {
+let typedOver: { rate: Rate; rest: string } | undefined
+/**
+ * An expression that is typed takes the place of the builder's own rate. That comes back if the expression is erased
+ * while the `rest` of the schedule is as it was.
+ */
+function followTyping(typed: string, rest: string): void {
   if (typed.trim()) {
-    if (ownsRate) typedOver = { every, from }
+    if (ownsRate) typedOver = { rate: { every, from }, rest }
     return dropRate()
   }
-  if (typedOver && every === earlier.every && from === earlier.from) {
-    emit('rate', typedOver)
+  if (typedOver?.rest === rest && every === earlier.every && from === earlier.from) {
+    emit('rate', typedOver.rate)
     ownsRate = true
   }
   typedOver = undefined

@@ -74,7 +74,8 @@ function put(index: number, cron: string): void {
 }
 
 function type(index: number, cron: string): void {
-  if (index === built.value) builder.value?.followTyping(cron)
+  const others = expressions.value.filter((other, at) => at !== index && other.trim())
+  if (index === built.value) builder.value?.followTyping(cron, JSON.stringify([editor.stored?.revision, others]))
   put(index, cron)
 }
 

@@ -216,17 +216,34 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     await call('tasks.set', { name: 'a', env: { D: 'd' }, unset: ['env.B'] })
     await soon(() => field('Variables 1: name').inputValue()).toBe('C')
     await page.keyboard.type('4')
+    await field('Variables 2: value').focus()
+    await call('tasks.set', { name: 'a', env: { E: 'e' }, unset: ['env.D'] })
+    await soon(() => field('Variables 2: name').inputValue()).toBe('E')
+    await page.keyboard.type('5')
     await save()
-    expect((await stored()).env).toEqual({ C: 'c34', D: 'd' })
+    expect((await stored()).env).toEqual({ C: 'c34', E: 'e' })
   })
 
-  test('gives back the rate that an expression replaced, once that is undone', LONG, async () => {
-    const when = { every: '2d', from: '2040-01-06 09:00' }
-    const { page, field, save, stored } = await editing({ command: 'true', ...when }, /^Group/)
-    await field('Cron expression').pressSequentially('0 9')
-    await page.keyboard.press('ControlOrMeta+z')
-    await field('Group').fill('g')
-    await save()
-    expect(await stored()).toMatchObject({ ...when, group: 'g' })
-  })
+  test(
+    'gives back the rate that an expression replaced, once that is undone, but not beside another',
+    LONG,
+    async () => {
+      const when = { every: '2d', from: '2040-01-06 09:00' }
+      const { page, button, field, save, stored } = await editing({ command: 'true', ...when }, /^Group/)
+      await field('Cron expression').pressSequentially('0 9')
+      await page.keyboard.press('ControlOrMeta+z')
+      await field('Group').fill('g')
+      await save()
+      expect(await stored()).toMatchObject({ ...when, group: 'g' })
+
+      await button('Edit').click()
+      await field('Cron expression').fill('0 9 * * 1')
+      await button('Add another expression').click()
+      await field('Cron expression 2').fill('0 18 * * 5')
+      await field('Cron expression').clear()
+      await save()
+      const { cron, every } = await stored()
+      expect({ cron, every }).toEqual({ cron: '0 18 * * 5' })
+    },
+  )
 })
