@@ -7,7 +7,7 @@ import UiNote from '../ui/UiNote.vue'
 import type { FoundRun, FoundRuns } from './filter'
 import RunList from './RunList.vue'
 
-defineProps<{ found: FoundRuns; text: string; namesTasks?: boolean }>()
+defineProps<{ found: FoundRuns; text: string; nameOf?: (run: FoundRun) => string }>()
 const emit = defineEmits<{ open: [run: FoundRun] }>()
 </script>
 
@@ -29,7 +29,7 @@ const emit = defineEmits<{ open: [run: FoundRun] }>()
     v-else
     :runs="found.runs"
     :has-more="found.hasMore"
-    :names-tasks="namesTasks"
+    :name-of="nameOf"
     :text="text"
     @open="emit('open', $event)"
     @more="found.showMore"

@@ -9,8 +9,13 @@ import RunDuration from './RunDuration.vue'
 /** How much of a line is shown before the text that was found, so that a long line does not push it out of sight. */
 const LEAD = 40
 
-/** `text` is what their output was searched for. */
-const { text = '' } = defineProps<{ runs: FoundRun[]; hasMore: boolean; namesTasks?: boolean; text?: string }>()
+/** `text` is what their output was searched for. `nameOf` is for runs of several tasks. */
+const { text = '', nameOf = undefined } = defineProps<{
+  runs: FoundRun[]
+  hasMore: boolean
+  nameOf?: (run: FoundRun) => string
+  text?: string
+}>()
 const emit = defineEmits<{ open: [run: FoundRun]; more: [] }>()
 const format = useFormat()
 const { originOf, pauseOf } = useRunFacts()
@@ -33,15 +38,15 @@ function open(run: FoundRun): void {
 <template>
   <ol class="card ruled" :aria-label="$t('runs.history')">
     <li v-for="run in runs" :key="run.id">
-      <button type="button" class="run small" :class="{ named: namesTasks }" @click="open(run)">
+      <button type="button" class="run small" :class="{ named: nameOf }" @click="open(run)">
         <span class="row">
           <UiStatus :status="run.status" />
           <span v-if="(run.count ?? 1) > 1" class="muted figures">×{{ format.number(run.count ?? 1) }}</span>
         </span>
-        <strong v-if="namesTasks" class="name truncate" :title="run.task">{{ run.task }}</strong>
+        <strong v-if="nameOf" class="name truncate" :title="nameOf(run)">{{ nameOf(run) }}</strong>
         <span class="figures">{{ format.moment(run.startedAt ?? run.dueAt) }}</span>
 
-        <span v-if="!namesTasks" class="why muted truncate" :title="noteOf(run)">
+        <span v-if="!nameOf" class="why muted truncate" :title="noteOf(run)">
           <template v-if="run.attempt > 1">{{ $t('runs.attempt', { n: run.attempt }) }} · </template>
           {{ noteOf(run) }}
         </span>

@@ -7,6 +7,7 @@ import SnoozeDialog from '../tasks/dialogs/SnoozeDialog.vue'
 import { useTaskDialog } from '../tasks/dialogs/store'
 import VariablesDialog from '../settings/VariablesDialog.vue'
 import RemovedDialog from '../tasks/RemovedDialog.vue'
+import { useTasks } from '../tasks/store'
 import ApplyDialog from '../transfer/ApplyDialog.vue'
 import BackupDialog from '../transfer/BackupDialog.vue'
 import ExportDialog from '../transfer/ExportDialog.vue'
@@ -31,6 +32,8 @@ const DIALOGS: Record<Dialog, Component> = {
 
 const navigation = useNavigation()
 const about = useTaskDialog()
+const tasks = useTasks()
+const props: Partial<Record<Dialog, object>> = { search: { hasTask: (id: string) => tasks.get(id) !== undefined } }
 </script>
 
 <template>
@@ -38,6 +41,7 @@ const about = useTaskDialog()
     :is="DIALOGS[navigation.dialog]"
     v-if="navigation.dialog"
     :key="navigation.dialog"
+    v-bind="props[navigation.dialog]"
     @close="navigation.dialog = undefined"
   />
   <SnoozeDialog v-if="about.open?.kind === 'snooze'" :tasks="about.tasks" @close="about.open = undefined" />

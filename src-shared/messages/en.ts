@@ -712,6 +712,8 @@ export default {
   'search.hint': 'Finds the runs of any task that printed a text, in any case.',
   'search.text': 'Output contains',
   'search.onlyKept': 'Output that was dropped, to stay within the limits in Settings, cannot be searched.',
+  'search.testOf': 'Test run of {task}',
+  'search.removed': 'Removed: {task}',
   'search.none': 'No run matches',
   'search.old': 'Runs have changed since this search.',
   'search.again': 'Search again',

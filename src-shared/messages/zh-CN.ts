@@ -668,6 +668,8 @@ export default {
   'search.hint': '在所有任务的运行中查找输出了某段文本的运行，不区分大小写。',
   'search.text': '输出包含',
   'search.onlyKept': '因超出“设置”中的上限而被丢弃的输出无法搜索。',
+  'search.testOf': '试运行：{task}',
+  'search.removed': '已删除：{task}',
   'search.none': '没有匹配的运行',
   'search.old': '搜索之后运行有了变化。',
   'search.again': '重新搜索',

@@ -34,3 +34,24 @@ test.runIf(needs('chromium'))('output is searched across tasks, and a history is
   await field('Output contains').fill('refused')
   await sees(pane, 'No run matches')
 })
+
+test.runIf(needs('chromium'))('a test run and a removed task’s run are named as such, and open', LONG, async () => {
+  const { belfry, page, pane, button, field, open } = await openInBrowser()
+  for (const name of ['old', 'kept']) await belfry.json(['add', name, '--command', `echo needle-$BELFRY_TASK`])
+  await belfry.run(['run', 'old'])
+  await belfry.json(['remove', 'old'])
+  await open('kept')
+  await button('Edit').click()
+  await button('Test run').click()
+  await sees(pane, 'needle-kept')
+  await button('Cancel').click()
+  await page.keyboard.press('f')
+  await field('Output contains').fill('needle')
+  for (const [name, output] of Object.entries({ 'Test run of kept': 'needle-kept', 'Removed: old': 'needle-old' })) {
+    await page.getByRole('listitem').filter({ hasText: name }).click()
+    const shown = page.getByRole('dialog', { name })
+    await sees(shown.getByRole('log'), output)
+    await sees(shown, '1 of 1')
+    await button('Close', shown).click()
+  }
+})
