@@ -147,8 +147,8 @@ export const useTaskActions = defineStore('task-actions', () => {
     tell({ key: undone.change, text: lines.join('\n') })
   }
 
-  function offerUndo(text: string, change: string | undefined): void {
-    tell({ key: change, text, undo: change === undefined ? undefined : () => undo(change) })
+  function offerUndo(text: string, change: string | undefined, isOutdated?: () => boolean): void {
+    tell({ key: change, text, undo: change === undefined ? undefined : () => undo(change), isOutdated })
   }
 
   /** Whether they were removed. */
@@ -173,7 +173,7 @@ export const useTaskActions = defineStore('task-actions', () => {
     tasks.forget(ids)
     const lines = [t('tasks.removed', { name: removed[0] }, removed.length)]
     if (dependents.length > 0) lines.push(t('tasks.dependents', { names: someOf(dependents) }))
-    offerUndo(lines.join('\n'), change)
+    offerUndo(lines.join('\n'), change, () => ids.every((id) => tasks.get(id)))
     return true
   }
 

@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia'
-import { onUnmounted, shallowRef } from 'vue'
+import { computed, onUnmounted, shallowRef } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { messageOf } from '../api'
 
@@ -9,6 +9,8 @@ export interface Toast {
   /** Names what it is about. It takes the place of an earlier toast about the same. */
   key?: string
   undo?: () => unknown
+  /** It is not shown while this holds. */
+  isOutdated?: () => boolean
 }
 
 export interface Question {
@@ -26,6 +28,7 @@ const LONG_TOAST_MS = 20_000
 export const useFeedback = defineStore('feedback', () => {
   const { t } = useI18n()
   const toasts = shallowRef<(Toast & { id: number })[]>([])
+  const shown = computed(() => toasts.value.filter(({ isOutdated }) => !isOutdated?.()))
   const question = shallowRef<Question & { answer(yes: boolean): void }>()
   let lastId = 0
 
@@ -35,7 +38,7 @@ export const useFeedback = defineStore('feedback', () => {
 
   function tell(toast: Toast): void {
     const id = ++lastId
-    const others = toasts.value.filter(({ key, text }) => (toast.key ? key !== toast.key : text !== toast.text))
+    const others = shown.value.filter(({ key, text }) => (toast.key ? key !== toast.key : text !== toast.text))
     toasts.value = [...others, { ...toast, id }].slice(-MAX_TOASTS)
     setTimeout(() => dismiss(id), toast.undo || toast.isError ? LONG_TOAST_MS : TOAST_MS)
   }
@@ -56,7 +59,7 @@ export const useFeedback = defineStore('feedback', () => {
     return ask({ title: t('editor.discard.title'), text, yes: t('editor.discard.yes'), no: t('editor.discard.no') })
   }
 
-  return { toasts, question, tell, dismiss, attempt, ask, mayDiscard }
+  return { toasts: shown, question, tell, dismiss, attempt, ask, mayDiscard }
 })
 
 /** Words a refusal for the component to show. One that comes after the component has closed becomes a toast. */

@@ -35,6 +35,22 @@ describe.runIf(needs('chromium'))('undoing in the window', () => {
     expect(await call('tasks.show', { name: 'b restored' })).toMatchObject({ command: 'old' })
   })
 
+  test('a removal is told of until all of its tasks are back, however they come', LONG, async () => {
+    const { page, call, command, names } = await openInBrowser()
+    for (const name of ['a', 'b']) await call('tasks.add', { name, command: 'true' })
+    await soon(names).toEqual(['a', 'b'])
+    await command('Select all')
+    await command('Remove 2 tasks')
+    const toast = page.getByText('Removed 2 tasks')
+    await toast.waitFor()
+    await call('tasks.restore', { name: 'a' })
+    await soon(names).toEqual(['a'])
+    expect(await toast.count()).toBe(1)
+    await call('tasks.restore', { name: 'b' })
+    await soon(names).toEqual(['a', 'b'])
+    expect(await toast.count()).toBe(0)
+  })
+
   test('Apply previews again if the tasks have changed, keeps to a group, and is one undo', LONG, async () => {
     const { page, call, button, field, dialog, choose, names } = await openInBrowser()
     const add = (name: string, group?: string) => call('tasks.add', { name, command: 'true', group })
