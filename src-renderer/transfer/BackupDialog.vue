@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { CircleCheck, FolderOpen, TriangleAlert } from '@lucide/vue'
+import { isEqual } from 'es-toolkit/predicate'
 import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { Output } from '../../src-main/commands/table'
@@ -32,6 +33,7 @@ const form = reactive({
   logs: false,
   replace: false,
 })
+const untouched = { ...form }
 /** The passphrase has been typed again and left, so a part of it is no longer on its way to the whole. */
 const hasRepeated = ref(false)
 const isWorking = ref(false)
@@ -39,6 +41,7 @@ const error = ref<string>()
 const done = shallowRef<Output<'backup.create'> | Output<'backup.restore'>>()
 watch(form, () => (error.value = undefined))
 
+const hasInput = computed(() => !done.value && !isEqual({ ...form }, untouched))
 const differs = computed(() => !isRestore && form.again !== form.passphrase)
 const needsReplace = computed(() => isRestore && tasks.all.length > 0)
 const isReady = computed(
@@ -89,7 +92,7 @@ async function submit(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="$t(`backup.${kind}.title`)" :is-busy="isWorking" @close="emit('close')">
+  <UiDialog :title="$t(`backup.${kind}.title`)" :has-input="hasInput" :is-busy="isWorking" @close="emit('close')">
     <template v-if="done">
       <UiNote tone="success" :icon="CircleCheck" :title="$t(`backup.${kind}.done`)" role="status">
         <p>{{ $t(`backup.${kind}.counts`, done) }}</p>

@@ -51,6 +51,19 @@ describe.runIf(needs('chromium'))('undoing in the window', () => {
     expect(await toast.count()).toBe(0)
   })
 
+  test('a backup’s form asks before it is closed, once something is typed in it', LONG, async () => {
+    const { page, button, field, dialog, command } = await openInBrowser()
+    await button('Menu').waitFor()
+    await command('Make a backup')
+    await field('Passphrase').press('Escape')
+    await soon(() => dialog.count()).toBe(0)
+    await command('Make a backup')
+    await field('Passphrase').fill('open sesame')
+    await page.keyboard.press('Escape')
+    await button('Keep editing').click()
+    expect(await field('Passphrase').inputValue()).toBe('open sesame')
+  })
+
   test('Apply previews again if the tasks have changed, keeps to a group, and is one undo', LONG, async () => {
     const { page, call, button, field, dialog, choose, names } = await openInBrowser()
     const add = (name: string, group?: string) => call('tasks.add', { name, command: 'true', group })
