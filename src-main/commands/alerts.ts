@@ -103,7 +103,10 @@ export const alertCommands = {
     summary: 'Add a place for alerts to go to',
     input: z.strictObject({
       ...channelFields,
-      url: z.string().optional().describe('a secret, which is never given back'),
+      url: z
+        .string()
+        .optional()
+        .describe('a secret, which is never given back; a replacement of the same kind keeps it by default'),
       command: taskSchema.shape.command.describe('for the kind command; it is kept as a secret too'),
       replace: z
         .boolean()

@@ -57,7 +57,7 @@ const isTarget = (field: string): boolean => field === fields.value[0]
 
 function hintOf(field: string): string {
   if (!isTarget(field)) return t(`channels.hint.${kind.value}.${field}`)
-  return channel ? t('channels.hint.retype') : t(`channels.hint.${kind.value}`)
+  return stored.value?.kind === kind.value ? t('channels.hint.kept') : t(`channels.hint.${kind.value}`)
 }
 
 function errorOf(field: string): string | undefined {

@@ -652,7 +652,7 @@ export default {
   'channels.kind.wecom': 'WeCom',
   'channels.kind.webhook': 'Webhook',
   'channels.kind.command': 'Command',
-  'channels.hint.retype': 'It is kept as a secret and cannot be shown, so enter it again.',
+  'channels.hint.kept': 'The saved one is a secret, and is not shown. Leave this empty to keep it.',
   'channels.hint.ntfy': 'Make up a long topic name, and subscribe to it in the ntfy app on your phone.',
   'channels.hint.email': 'Your mail server. Use smtp:// for port 587, and write / ? # in a password as %2F %3F %23.',
   'channels.hint.email.to': 'One address, or several with commas between.',

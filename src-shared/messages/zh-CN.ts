@@ -613,7 +613,7 @@ export default {
   'channels.kind.wecom': '企业微信',
   'channels.kind.webhook': 'Webhook',
   'channels.kind.command': '命令',
-  'channels.hint.retype': '它作为机密保存，无法显示，请重新输入。',
+  'channels.hint.kept': '已保存的值是机密，不会显示。留空则保持不变。',
   'channels.hint.ntfy': '自拟一个较长的主题名，并在手机的 ntfy 应用中订阅它。',
   'channels.hint.email': '你的邮件服务器。587 端口请用 smtp://，密码中的 / ? # 请写成 %2F %3F %23。',
   'channels.hint.email.to': '一个地址，或用逗号分隔的多个地址。',

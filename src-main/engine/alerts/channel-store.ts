@@ -37,13 +37,13 @@ function fromRecord({ name, value, secret = '' }: NamedRecord): StoredChannel {
 }
 
 /** Refuses a channel that could never work. */
-function toRecord({ name, url, command, ...value }: ChannelFields): NamedRecord {
+function toRecord({ name, url, command, ...value }: ChannelFields, kept: string | undefined): NamedRecord {
   const { kind, to, from } = value
   const takes: readonly string[] = CHANNEL_FIELDS[kind]
   for (const [field, given] of Object.entries({ url, command, to, from })) {
     if (given !== undefined && !takes.includes(field)) throw invalid(field, message('channel.notForKind', { kind }))
   }
-  const secret = (url ?? command)?.trim()
+  const secret = (url ?? command ?? kept)?.trim()
   if (!secret) throw invalid(takes.includes('url') ? 'url' : 'command', message('invalid.required'))
   KINDS[kind].check(secret, value)
   return { kind: RECORD_KIND, name, value, secret }
@@ -53,7 +53,7 @@ function toRecord({ name, url, command, ...value }: ChannelFields): NamedRecord 
 export class ChannelStore {
   constructor(
     private readonly store: Pick<TaskStore, 'records'>,
-    private readonly vault: Pick<Vault, 'save'>,
+    private readonly vault: Pick<Vault, 'save' | 'open'>,
   ) {}
 
   all(): StoredChannel[] {
@@ -67,7 +67,7 @@ export class ChannelStore {
   }
 
   async put(fields: ChannelFields, { replace }: { replace: boolean }): Promise<void> {
-    const record = toRecord(fields)
+    const record = toRecord(fields, replace ? await this.keptTarget(fields) : undefined)
     await this.vault.save(() => {
       const name = nameKey(record.name) === LOCAL_CHANNEL ? LOCAL_CHANNEL : this.find(record.name)?.name
       if (name !== undefined && (!replace || name === LOCAL_CHANNEL)) {
@@ -83,6 +83,12 @@ export class ChannelStore {
       removed: [],
       records: [{ kind: RECORD_KIND, name: this.named(name).name }],
     }))
+  }
+
+  /** A URL or a command cannot be shown, so a replacement of the same kind that gives none keeps it. */
+  private async keptTarget({ name, kind, url, command }: ChannelFields): Promise<string | undefined> {
+    const old = this.find(name)
+    return (url ?? command) === undefined && old?.kind === kind ? this.vault.open(old.target) : undefined
   }
 
   private find(name: string): StoredChannel | undefined {

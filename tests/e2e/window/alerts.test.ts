@@ -65,11 +65,11 @@ test.runIf(needs('chromium'))('the settings add, change and remove a channel', L
   await button('Add a channel', settings).click()
   await field('Kind').selectOption('command')
   await field('Name').fill('file')
-  await field('Command').fill('true')
+  await field('Command').fill('echo sent')
   await button('Save and send a test').click()
 
+  // The command is left empty, and so is kept.
   await button('Change file').click()
-  await field('Command').fill('echo sent')
   await field('Only for the group').fill('backups')
   await page.getByRole('checkbox', { name: /output/ }).check()
   await button('Save and send a test').click()

@@ -132,6 +132,18 @@ test('a channel that is replaced keeps its backlog, and one that is removed drop
   expect((await world.call('app.status')).notices).toEqual([])
 })
 
+test('a replacement that gives no URL keeps the old one, unless it is of another kind', async () => {
+  const { world } = await listening()
+  const hosts: string[] = []
+  world.network.reply = ({ url }) => (hosts.push(url.hostname), [200])
+  await world.call('channels.add', { name: 'hook', kind: 'webhook', url: 'http://kept.test/', replace: true })
+  await world.call('channels.add', { name: 'hook', kind: 'webhook', group: 'backups', replace: true })
+  await expect(world.call('channels.add', { name: 'hook', kind: 'ntfy', replace: true })).rejects.toThrow(/^url: /)
+  await world.call('channels.test', { name: 'hook' })
+  expect(hosts).toEqual(['kept.test'])
+  expect(await world.call('channels.list')).toMatchObject([{ kind: 'webhook', group: 'backups' }])
+})
+
 test('a quit sends what was being gathered', async () => {
   const { world, run, phone } = await listening()
   const shown = await phone()
