@@ -75,6 +75,8 @@ export function useInput(): void {
   async function takeDrop([script, ...others]: string[]): Promise<void> {
     if (script === undefined || !(await dismissDialogs())) return
     const file = fileNameOf(script)
+    if (drop.isFolder())
+      return void navigation.go({ kind: 'new', fields: { name: file, cwd: script, cron: FIRST_CRON } })
     const dialog = drop.keepFor(file)
     if (dialog) return void (navigation.dialog = dialog)
     const name = file.replace(/(?<=.)\.[^.]*$/, '')

@@ -20,10 +20,13 @@ export const useDrop = defineStore('drop', () => {
   const listeners = new Set<(drop: Drop) => void>()
   let last: Drop = { files: [], paths: [] }
   let isKept = false
+  let isFolder = false
 
   useEventListener(document, 'drop', (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes('Files')) return
     last = { files: [...event.dataTransfer.files], paths: [] }
+    isFolder =
+      [...event.dataTransfer.items].find(({ kind }) => kind === 'file')?.webkitGetAsEntry()?.isDirectory ?? false
     if (listeners.size > 0) event.preventDefault()
     for (const listener of listeners) listener(last)
   })
@@ -44,5 +47,5 @@ export const useDrop = defineStore('drop', () => {
     return () => void listeners.delete(listener)
   }
 
-  return { keepFor, listen, isHeard: (): boolean => listeners.size > 0 }
+  return { keepFor, listen, isHeard: (): boolean => listeners.size > 0, isFolder: (): boolean => isFolder }
 })

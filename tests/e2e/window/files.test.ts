@@ -91,6 +91,18 @@ describe.runIf(hasElectron)('files in the window', () => {
     expect(await field('Script file').inputValue()).toBe(join(folder, 'a.sh'))
   })
 
+  test('a dropped folder is where the new task runs, and not its script', LONG, async () => {
+    const folder = join(tempFolder(), 'photos.json')
+    writeTree(folder, { 'a.jpg': '' })
+    const { page, call } = await launchApp()
+    const { button, field } = partsOf(page)
+    await button('Import a crontab').waitFor()
+    await drop(page, folder)
+    await field('Command').fill('ls')
+    await button('Save').click()
+    await soon(() => call('tasks.list')).toMatchObject([{ name: 'photos.json', command: 'ls', cwd: folder }])
+  })
+
   test('notices, and the reports of import, apply and export, are in Chinese', LONG, async () => {
     const home = tempFolder()
     writeFileSync(join(home, 'settings.json'), '{ "concurrency": 0 }')
