@@ -49,6 +49,12 @@ export function formatDuration(duration: number, locale: string): string {
     .join(' ')
 }
 
+/** In the largest unit of which there are two or more, as rounding would make "1h" of 89 minutes. */
+export function roughly(span: number): [amount: number, unit: (typeof UNITS)[number][0]] {
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(span) >= 2 * size) ?? ['second', 1000]
+  return [Math.round(span / size), unit]
+}
+
 /** Times and numbers in the window's language, and a clock that keeps "in 5 min" true. */
 export const useFormat = defineStore('format', () => {
   const { t, locale } = useI18n()
@@ -72,8 +78,7 @@ export const useFormat = defineStore('format', () => {
 
   function relative(time: string): string {
     const ahead = Date.parse(time) - Math.max(now.value, Date.now())
-    const [unit, size] = UNITS.find(([, size]) => Math.abs(ahead) >= size) ?? []
-    return unit && size ? formats.value.relative.format(Math.round(ahead / size), unit) : t('ui.now')
+    return Math.abs(ahead) < 1000 ? t('ui.now') : formats.value.relative.format(...roughly(ahead))
   }
 
   /** The year, the seconds and the zone are shown only where they tell something. A caller that gives a zone names it. */

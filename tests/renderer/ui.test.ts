@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { RUN_STATUSES, TRIGGERS } from '../../src-main/engine/model/run'
 import { CATALOGUES } from '../../src-shared/messages/catalogues'
 import { FOLDS, KEYS } from '../../src-renderer/tasks/editor/fields'
-import { formatDuration } from '../../src-renderer/ui/format'
+import { formatDuration, roughly } from '../../src-renderer/ui/format'
 import { withLineEndsOf } from '../../src-renderer/ui/line-ends'
 import { paced } from '../../src-renderer/ui/paced'
 import { seeded } from '../support/random'
@@ -27,6 +27,18 @@ test('every message that the window asks for is in the catalogue', () => {
 test('a duration has at most two units', () => {
   const durations = [0, 340, 4210, 60_000, 200_500, 90_061_000]
   expect(durations.map((each) => formatDuration(each, 'en'))).toEqual(['0ms', '340ms', '4.2s', '1m', '3m 20s', '1d 1h'])
+})
+
+test('a time from now is rounded by a fifth at most', () => {
+  const minutes = [1.4, 89, -89, 150, 35 * 60, 60 * 60]
+  expect(minutes.map((each) => roughly(each * 60_000).join(' '))).toEqual([
+    '84 second',
+    '89 minute',
+    '-89 minute',
+    '3 hour',
+    '35 hour',
+    '3 day',
+  ])
 })
 
 test('a flood of calls is ten turns a second, and the last call is never lost', async () => {
