@@ -24,6 +24,9 @@ const STATUSES = ['succeeded', 'failed', 'missed'] as const
 .legend .row {
   gap: 6px;
 }
+.legend .mark {
+  translate: none;
+}
 .swatch {
   width: var(--space-3);
   height: var(--space-3);

@@ -14,9 +14,11 @@
 [data-tone='accent'] {
   height: 10px;
 }
+/* It is drawn over the runs beside it, and raised, so that a success just after it still shows. */
 [data-tone='danger'] {
   z-index: 1;
-  height: 18px;
+  height: 14px;
+  translate: 0 -6px;
 }
 [data-tone='quiet'] {
   min-width: 6px;

@@ -10,10 +10,11 @@ const { params } = defineProps<{ params: NonNullable<RunView['params']> }>()
 const emit = defineEmits<{ again: [] }>()
 const { t } = useI18n()
 
+/** Quotes are added only where an argument could not be seen whole without them. */
 const text = computed(() =>
   [
     ...Object.entries(params.env ?? {}).map(([name, value]) => `${name}=${value}`),
-    ...(params.args ?? []).map((arg) => (/^\S+$/.test(arg) ? arg : `“${arg}”`)),
+    ...(params.args ?? []).map((arg) => (arg && arg === arg.trim() ? arg : `“${arg}”`)),
     ...(params.noChain ? [t('runWith.noChain')] : []),
   ].join('  ·  '),
 )
