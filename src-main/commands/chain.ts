@@ -25,16 +25,13 @@ export const chainCommand = command({
   run({ name }, { engine }) {
     const { steps, isCut } = engine.chainOf(engine.catalog.named(name))
     return {
-      steps: steps.map(({ entry, links, run, awaited, isBlocked, roundFrom }): z.output<typeof step> => {
-        const hasNoChance = isBlocked || awaited.length === 0
-        return {
-          id: entry.id,
-          name: entry.name,
-          status: run?.status ?? (roundFrom === 0 ? 'never' : hasNoChance ? 'blocked' : 'pending'),
-          run: run?.id ?? null,
-          after: links.map((each) => ({ from: each.from.id, when: each.when, awaited: awaited.includes(each) })),
-        }
-      }),
+      steps: steps.map(({ entry, links, run, awaited, isBlocked, roundFrom }): z.output<typeof step> => ({
+        id: entry.id,
+        name: entry.name,
+        status: run?.status ?? (roundFrom === 0 ? 'never' : isBlocked ? 'blocked' : 'pending'),
+        run: run?.id ?? null,
+        after: links.map((each) => ({ from: each.from.id, when: each.when, awaited: awaited.includes(each) })),
+      })),
       cut: isCut,
     }
   },

@@ -4,7 +4,7 @@ import type { RunStore } from '../runs/run-store'
 import { RUNS_SEARCHED, type Chains } from '../scheduler/chains'
 import type { Catalog, Entry } from '../task/catalog'
 import { linksOf } from '../task/links'
-import { isMetBy, type Link } from '../triggers/after'
+import type { Link } from '../triggers/after'
 
 export const MAX_STEPS = 40
 
@@ -19,7 +19,7 @@ export interface Step {
   run?: RunRecord
   /** With no run: the links that this round has not met. */
   awaited: StepLink[]
-  /** One of those can no longer be met in this round. */
+  /** It can no longer run in this round. */
   isBlocked: boolean
   /** The newest run above it. A run of its own that is older belongs to an earlier round. */
   roundFrom: number
@@ -59,17 +59,33 @@ function joinedTo(entry: Entry, catalog: Catalog): Entry[] {
 }
 
 /**
- * A missed or skipped due time changes nothing in a chain, and nor does a run that was told not to start the next steps.
- * A step that was reached and then skipped is news.
+ * The runs that may stand for a step, the most telling first. A missed or skipped due time changes nothing in a chain, and
+ * nor does a run that was told not to start the next steps. A step that was reached and then skipped is news.
  */
-function newestRun({ runs, queue, catalog }: Sources, { id: taskId, name }: Entry): RunRecord | undefined {
+function candidatesOf({ runs, queue, catalog }: Sources, { id: taskId, name }: Entry): RunRecord[] {
   const isInChain = ({ params }: RunRecord): boolean => !params?.noChain || catalog.followersOf(name).length === 0
-  const latest = queue.currentOf(taskId)?.record ?? runs.latest(taskId)
-  if (!latest) return undefined
-  const isPassedOver = latest.trigger === 'after' && latest.cause?.kind !== 'overlap'
-  if (isInChain(latest) && (isLive(latest.status) || latest.startedAt !== undefined || isPassedOver)) return latest
-  return runs.list({ taskId, started: true, limit: RUNS_SEARCHED }).find(isInChain)
+  const current = queue.currentOf(taskId)?.record
+  if (current && isInChain(current)) return [current]
+  const latest = runs.latest(taskId)
+  if (!latest) return []
+  if (latest.startedAt !== undefined && isInChain(latest)) return [latest]
+  const started = runs.list({ taskId, started: true, limit: RUNS_SEARCHED }).find(isInChain)
+  return [started ?? [], latest.trigger === 'after' ? latest : []].flat()
 }
+
+/** The newest run of a step, or above it. A follower's run that is older belongs to an earlier round. */
+const newestIdAt = ({ run, roundFrom }: Step): number => run?.id ?? roundFrom
+
+/** Ids alone do not tell, as a step of the last round may start after this round has begun. */
+function isInRound({ id, status, after }: RunRecord, leaders: Step[]): boolean {
+  if (isLive(status) || leaders.every((leader) => newestIdAt(leader) === 0)) return true
+  const starter = after && leaders.find(({ run }) => run?.id === after.run)
+  return (!after || starter !== undefined) && leaders.every((leader) => leader === starter || id > newestIdAt(leader))
+}
+
+/** The runs of `leader` up to this id came before `run`, or started it. */
+const lastSeen = (run: RunRecord | undefined, leader: Entry): number =>
+  run?.after?.task === leader.name ? run.after.run : (run?.id ?? 0)
 
 /** Where each step of `entry`'s chain stands in the latest round. */
 export function chainOf(sources: Sources, entry: Entry): Chain {
@@ -86,19 +102,21 @@ export function chainOf(sources: Sources, entry: Entry): Chain {
     // Entered before the steps above it are looked at, so that a cycle ends here.
     steps.set(member, step)
     const above = links.map((link) => ({ link, leader: stepOf(link.from) }))
-    step.roundFrom = Math.max(0, ...above.map(({ leader }) => leader.run?.id ?? leader.roundFrom))
-    const own = newestRun(sources, member)
-    if (own && (own.id > step.roundFrom || isLive(own.status))) return Object.assign(step, { run: own })
+    const leaders = above.map(({ leader }) => leader)
+    step.roundFrom = Math.max(0, ...leaders.map(newestIdAt))
+    const own = candidatesOf(sources, member)
+    step.run = own.find((run) => isInRound(run, leaders))
+    if (step.run) return step
 
     const unmet = new Set(chains.awaitedLinks(member).map(({ name }) => catalog.find(name)))
     const awaited = above.filter(({ link, leader: { run } }) => !run || isLive(run.status) || unmet.has(link.from))
     step.awaited = awaited.map(({ link }) => link)
-    step.isBlocked = awaited.some(({ link, leader: { run, isBlocked } }) => {
-      if (!run) return isBlocked
-      return (
-        !isLive(run.status) && run.id > (own?.id ?? 0) && (run.startedAt === undefined || !isMetBy(link, run.status))
-      )
-    })
+    // A leader that has ended since this step last ran has had its say, whatever kept that from counting.
+    const isOver = ({ entry: leader, run, isBlocked }: Step): boolean =>
+      run ? !isLive(run.status) && run.id > lastSeen(own[0], leader) : isBlocked
+    step.isBlocked =
+      step.roundFrom > 0 &&
+      (!member.task?.enabled || awaited.length === 0 || awaited.some(({ leader }) => isOver(leader)))
     return step
   }
 

@@ -44,6 +44,45 @@ test('a chain shows this round, and what each step waits for, the same from ever
   expect(await round(world, 'e')).toEqual([...good, 'rescue blocked: b'])
 })
 
+/** a → b → c, where b is slow. */
+async function slowMiddle() {
+  const world = await World.started()
+  await world.add('a', { command: 'take 10' })
+  await world.add('b', { after: ['a'], command: 'take 5000' })
+  await world.add('c', { after: ['b'], command: 'take 10' })
+  async function runFor(time: number) {
+    await world.call('runs.start', { task: 'a' })
+    await world.pass(time)
+  }
+  return { world, runFor }
+}
+
+test('a step that the last round started late is not shown as part of this one', async () => {
+  const { world, runFor } = await slowMiddle()
+  await runFor(SECOND)
+  await runFor(10 * SECOND)
+  expect(await round(world, 'a')).toEqual(['a succeeded', 'b skipped', 'c blocked: b'])
+
+  await runFor(SECOND)
+  await world.call('tasks.set', { name: 'a', command: 'take 10 exit 1' })
+  await runFor(10 * SECOND)
+  expect(await round(world, 'a')).toEqual(['a failed', 'b blocked: a', 'c blocked: b'])
+})
+
+test('a step that was off or not there when its turn came does not wait', async () => {
+  const { world, runFor } = await slowMiddle()
+  await world.call('tasks.disable', { names: ['b'] })
+  await runFor(SECOND)
+  const passedOver = ['a succeeded', 'b blocked: a', 'c blocked: b']
+  expect(await round(world, 'a')).toEqual(passedOver)
+  await world.call('tasks.enable', { names: ['b'] })
+  expect(await round(world, 'a')).toEqual(passedOver)
+
+  await runFor(10 * SECOND)
+  await world.add('d', { after: ['c'] })
+  expect(await round(world, 'a')).toEqual(['a succeeded', 'b succeeded', 'c succeeded', 'd blocked: c'])
+})
+
 test('a long chain is cut to the nearest steps', async () => {
   const world = await World.started()
   const tasks = Array.from({ length: 200 }, (_, n) => ({
