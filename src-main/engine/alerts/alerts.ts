@@ -138,6 +138,7 @@ export class Alerts {
     const entry = catalog.get(run.taskId)
     if (!entry) return
     const now = clock.now()
+    health.noteOutcome(entry, run)
     if (run.status === 'succeeded') health.remember(entry, now)
     const before = this.told.get(entry.id) ?? {}
     const { events, told } = decide(notifyOf(entry), before, run, now)

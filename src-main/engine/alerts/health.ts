@@ -66,11 +66,20 @@ export class Health {
     this.counted = deps.state.table('expect')
   }
 
+  /** Runs in parallel may end in another order than that of their ids, so the last to end is remembered. */
+  noteOutcome({ id, task }: Entry, run: RunRecord): void {
+    if (!VERDICTS.includes(run.status)) return
+    this.deps.state.setFor('verdict', id, task?.overlap === 'parallel' ? run.id : undefined)
+  }
+
   /** The task's last failure, unless it has succeeded since. A run that is still being tried again has not failed. */
   failureOf(taskId: string): RunRecord | undefined {
-    const { runs, queue, catalog, services } = this.deps
+    const { runs, queue, catalog, services, state } = this.deps
     // A service fails by ending again and again, whatever its exit code.
     if (catalog.get(taskId)?.task?.keepAlive) return runs.get(services.failureOf(taskId) ?? 0)
+    const noted = state.get<number>('verdict', taskId)
+    const lastEnded = noted === undefined ? undefined : runs.get(noted)
+    if (lastEnded?.taskId === taskId) return isFailure(lastEnded.status) ? lastEnded : undefined
     const recent = runs.summary(taskId)?.recent
     if (!recent || recent.find((status) => VERDICTS.includes(status)) === 'succeeded') return undefined
     const retries = queue.runsOf(taskId).flatMap(({ record }) => (record.attempt > 1 ? record : []))

@@ -86,6 +86,7 @@ export type PlainCause =
   | 'bounds'
   | 'by-hand'
   | 'replaced'
+  | 'gave-way'
   | 'disabled'
   | 'moved'
   | 'removed'

@@ -183,7 +183,7 @@ export class RunQueue {
   stop(runs: readonly LiveRun[], cause: Cause): void {
     for (const run of runs) {
       if (run.state.kind === 'running') run.state.execution.stop(cause)
-      else this.end(run, { status: cause.kind === 'by-hand' ? 'stopped' : 'skipped', cause })
+      else this.end(run, { status: ['by-hand', 'gave-way'].includes(cause.kind) ? 'stopped' : 'skipped', cause })
       // A system that shuts down may kill the engine before the run has ended. The next one then finds this cause.
       if (cause.kind === 'quit' && isRunning(run)) this.update(run, { cause })
     }

@@ -12,6 +12,7 @@ const TASK_KINDS = [
   'expect',
   'service',
   'snooze',
+  'verdict',
 ] as const
 /** The owner of `changes` and `skipped` is not a task, but one burst that waits for a run. */
 type TaskKind = (typeof TASK_KINDS)[number] | 'changes' | 'skipped'

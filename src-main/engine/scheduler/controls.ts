@@ -64,7 +64,7 @@ export class Controls {
     const entry = catalog.named(name)
     const run = this.startByHand(() => {
       const givingWay = queue.runsOf(entry.id).filter((each) => each.record.id === insteadOf && !isRunning(each))
-      queue.stop(givingWay, { kind: 'by-hand' })
+      queue.stop(givingWay, { kind: 'gave-way' })
       return queue.submit(entry, request)
     })
     if (run.status !== 'skipped') services.setStopped(entry.id, false)

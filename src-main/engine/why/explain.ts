@@ -47,7 +47,7 @@ interface Sources {
   services: Services
   snoozes: Snoozes
   downtime: DowntimeLog
-  health: { overdueOf(entry: Entry): Overdue | undefined }
+  health: { overdueOf(entry: Entry): Overdue | undefined; failureOf(taskId: string): RunRecord | undefined }
   scheduling: boolean
 }
 
@@ -265,7 +265,9 @@ export function explain(engine: Sources, entry: Entry, locale: Locale): Explanat
   // Of a wait to start again, what matters is how the run before it ended.
   const again = live && nextTry(live.record, subject)
   const current = again || (live && isInherited(live)) ? undefined : live && engine.queue.withLiveCause(live.record)
-  const run = current ?? engine.runs.list({ taskId: entry.id, started: true, limit: 1 })[0]
+  // Of runs in parallel, one that began earlier may have failed later.
+  const failure = task.overlap === 'parallel' ? engine.health.failureOf(entry.id) : undefined
+  const run = current ?? failure ?? engine.runs.list({ taskId: entry.id, started: true, limit: 1 })[0]
   const blocked = obstacle(subject)
   // A service has no due times to miss.
   const lapsed = task.keepAlive ? undefined : lapse(runs, subject)
@@ -273,10 +275,12 @@ export function explain(engine: Sources, entry: Entry, locale: Locale): Explanat
   // A run that is held up or went wrong matters more than a lapse before it.
   const isLastPressing =
     again !== undefined || (run?.cause !== undefined && (run === current || run.id === runs[0]?.id))
+  // A skip is no loss once a later run has made up for it.
+  const isMadeUp = lapsed?.run?.status === 'skipped' && run !== undefined && run.id > lapsed.run.id
   const found: (Finding | undefined)[] = [
     blocked,
     brokenLink(subject, runs[0]),
-    ...(isLastPressing ? [last, again ?? lapsed] : [lapsed, dayOff(subject) ?? last]),
+    ...(isLastPressing || isMadeUp ? [last, again ?? lapsed] : [lapsed, dayOff(subject) ?? last]),
   ]
   if (runs.length === 0 && !found.some(Boolean)) found.push({ clause: message('why.neverRan') })
   if (!blocked && !found[1]) found.push(outlook(subject, live !== undefined))

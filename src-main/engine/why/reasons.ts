@@ -8,8 +8,10 @@ import type { Cause, Gap, RunRecord } from '../model/run'
 const SHORT_GAP = 5 * MINUTE
 
 /** Why a run has its status or, for one that went well, why it was late. */
-export function reasonOf({ cause, gap }: RunRecord, moments: Moments): Text | undefined {
+export function reasonOf({ cause, gap, status }: RunRecord, moments: Moments): Text | undefined {
   if (gap && (!cause || cause.kind === 'late')) return gapText(gap, moments)
+  // The snooze may have been ended since.
+  if (cause?.kind === 'snoozed' && status === 'skipped') return message('reason.wasSnoozed')
   return cause && causeText(cause, moments)
 }
 

@@ -280,3 +280,31 @@ test('a service that keeps ending with code 0 is said to be failing', async () =
   await world.pass(5000)
   expect((await world.why('daemon')).answer).toContain('counts as failing')
 })
+
+test('after a snooze, it tells of the last run first, and of the snooze as past', async () => {
+  const world = await World.started()
+  await world.add('x', { every: '1m' })
+  await world.call('tasks.snooze', { name: 'x', for: '7d' })
+  await world.pass(150 * SECOND)
+  await world.call('tasks.enable', { name: 'x' })
+  await world.pass(MINUTE)
+  expect((await world.why('x')).answer).toMatch(/^Its last run .* succeeded .* skipped, as the task was snoozed\.$/)
+})
+
+test.each([
+  ['take 5000 exit 1', 'take 10', 'failed'],
+  ['take 5000', 'take 10 exit 1', 'recovered'],
+])('of parallel runs, the last to end says whether the task is failing: %s, %s', async (slow, quick, told) => {
+  const world = await World.started()
+  await world.add('x', { command: slow, overlap: 'parallel' })
+  const first = await world.call('runs.start', { task: 'x' })
+  await world.call('tasks.set', { name: 'x', command: quick })
+  await world.call('runs.start', { task: 'x' })
+  await world.pass(10 * SECOND)
+  await world.crash()
+  await world.boot()
+  const { failure } = await world.call('tasks.show', { name: 'x' })
+  expect((await world.call('alerts.list'))[0]?.event).toBe(told)
+  expect(failure?.id).toBe(told === 'failed' ? first.id : undefined)
+  expect((await world.why('x')).run === first.id).toBe(told === 'failed')
+})
