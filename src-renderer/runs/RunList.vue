@@ -92,7 +92,10 @@ ol {
     column-gap: var(--space-2);
   }
   .why {
-    display: none;
+    grid-row: 2;
+    grid-column: 1 / -1;
+    margin-top: calc(-1 * var(--space-2));
+    white-space: normal;
   }
   .name {
     grid-row: 1;

@@ -86,6 +86,7 @@ export function useFoundRuns(
     if (taskId && taskId === (task?.().id ?? taskId) && !followsRuns.value) isOld.value = true
   })
   onScopeDispose(stopListening)
+  const question = computed(() => JSON.stringify([text.value, filter().outcome, filter().period]))
   const answer = useAnswer(() => {
     if (!isOn.value) return undefined
     void searches.value
@@ -93,6 +94,7 @@ export function useFoundRuns(
     // Logs are not read again for each new run.
     if (followsRuns.value) version?.()
     const span = PERIODS[filter().period]
+    const asked = question.value
     return call('runs.list', {
       task: name.value,
       grep: text.value || undefined,
@@ -100,18 +102,20 @@ export function useFoundRuns(
       since: span === undefined ? undefined : new Date(Date.now() - span).toISOString(),
       limit: limit.value + 1,
       locale: settings.locale,
-    })
+    }).then((runs) => ({ runs, asked }))
   }, isAsking)
-  watch([text, () => filter().outcome, () => filter().period], () => (limit.value = PAGE))
-  const followed = useFollowed(() => answer.value.result)
+  /** What another filter found does not stand under this one while the engine is asked. */
+  const found = computed(() => (answer.value.result?.asked === question.value ? answer.value.result.runs : undefined))
+  watch(question, () => (limit.value = PAGE))
+  const followed = useFollowed(() => found.value)
   const asItIsNow = (run: FoundRun): FoundRun => (isLive(run.status) ? { ...run, ...followed.value.get(run.id) } : run)
   return reactive({
     isOn,
     isAsking,
     isOld,
     searchAgain: (): void => void searches.value++,
-    runs: computed(() => answer.value.result?.slice(0, limit.value).map(asItIsNow)),
-    hasMore: computed(() => (answer.value.result?.length ?? 0) > limit.value),
+    runs: computed(() => found.value?.slice(0, limit.value).map(asItIsNow)),
+    hasMore: computed(() => (found.value?.length ?? 0) > limit.value),
     error: computed(() => answer.value.error),
     showMore: (): void => void (limit.value += PAGE),
   })

@@ -92,6 +92,12 @@ export const useTasks = defineStore('tasks', () => {
     () => engine.epoch > 0 && reload(),
   )
 
+  // What was told before a break in the connection may be out of date.
+  watch(
+    () => engine.epoch,
+    () => (progress.value = new Map()),
+  )
+
   /** Shows what a command has just answered, without waiting for its event. Its words are English, so it is read again. */
   function accept(task: TaskView): void {
     merge([task])
@@ -108,6 +114,7 @@ export const useTasks = defineStore('tasks', () => {
     groups,
     groupsWith,
     reload,
+    reread,
     accept,
     forget: (ids: string[]): void => merge([], ids),
     get: (id: string | undefined): TaskView | undefined => (id === undefined ? undefined : byId.value.get(id)),

@@ -28,7 +28,7 @@ async function revert(to: number): Promise<void> {
 
 <template>
   <div class="versions stack">
-    <UiError v-if="answer.error" :error="answer.error" />
+    <UiError v-if="!answer.result" :error="answer.error" />
     <section
       v-for="({ revision, at, by, kind, changes }, index) in answer.result"
       :key="revision"

@@ -9,6 +9,7 @@ import { useEngine } from '../../state/engine'
 import { useSettings } from '../../state/settings'
 import { useFeedback } from '../../ui/feedback'
 import UiButton from '../../ui/UiButton.vue'
+import UiError from '../../ui/UiError.vue'
 import UiNote from '../../ui/UiNote.vue'
 import { useTasks } from '../store'
 
@@ -41,4 +42,5 @@ async function showRun(id: number): Promise<void> {
       <UiButton @click="feedback.attempt(showRun(why.run))">{{ $t('detail.showRun') }}</UiButton>
     </template>
   </UiNote>
+  <UiError v-else :error="undefined" />
 </template>

@@ -84,7 +84,12 @@ export const useRuns = defineStore('runs', () => {
   )
   watch(() => task.value?.current?.asleepMs, refresh)
   onEvent((event) => {
-    if (event.type === 'run.changed' && event.run.taskId === task.value?.id) refresh()
+    if (!task.value) return
+    // What a queued run waits for, such as a lock's holder, changes with other tasks, and it gets no event of its own.
+    const isQueued = history.value?.runs.some(({ status }) => status === 'queued')
+    const mayWaitForOther = isQueued && ['run.changed', 'tasks.changed', 'config.changed'].includes(event.type)
+    if (mayWaitForOther) tasks.reread([task.value.id])
+    if (mayWaitForOther || (event.type === 'run.changed' && event.run.taskId === task.value.id)) refresh()
   })
 
   /** Whether the run on show was picked, or is held while there is a newer one. */
