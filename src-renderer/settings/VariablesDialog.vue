@@ -35,7 +35,11 @@ const isSecret = computed({
   get: () => form.secret ?? stored.value?.secret ?? isCredentialName(name.value),
   set: (secret) => (form.secret = secret),
 })
-const hasInput = computed(() => !['', stored.value?.value, opened.value?.value].includes(form.value))
+const hasInput = computed(
+  () =>
+    !['', stored.value?.value, opened.value?.value].includes(form.value) ||
+    (form.value !== '' && (!stored.value || isSecret.value !== stored.value.secret)),
+)
 // An empty box would otherwise wipe the secret that it does not show.
 const canSave = computed(() => name.value !== '' && (form.value !== '' || !(isSecret.value || stored.value?.secret)))
 

@@ -27,8 +27,7 @@ export function useInput(): void {
   useEventListener(
     'click',
     (event) => {
-      const control = event.target instanceof Element && event.target.closest('button, [role=menuitem], [role=option]')
-      if (event.detail < 2 || !control || control.hasAttribute('data-repeats')) return
+      if (event.detail < 2 || (event.target instanceof Element && event.target.closest('[data-repeats]'))) return
       event.preventDefault()
       event.stopPropagation()
     },
@@ -75,8 +74,9 @@ export function useInput(): void {
   async function takeDrop([script, ...others]: string[]): Promise<void> {
     if (script === undefined || !(await dismissDialogs())) return
     const file = fileNameOf(script)
-    if (drop.isFolder())
+    if (drop.isFolder()) {
       return void navigation.go({ kind: 'new', fields: { name: file, cwd: script, cron: FIRST_CRON } })
+    }
     const dialog = drop.keepFor(file)
     if (dialog) return void (navigation.dialog = dialog)
     const name = file.replace(/(?<=.)\.[^.]*$/, '')

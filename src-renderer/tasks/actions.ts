@@ -46,7 +46,8 @@ export const useTaskActions = defineStore('task-actions', () => {
   const navigation = useNavigation()
   const settings = useSettings()
   const dialog = useTaskDialog()
-  const { attempt, tell, ask } = useFeedback()
+  const feedback = useFeedback()
+  const { attempt, tell, ask } = feedback
   /** A removal that is still to be answered. It gives undefined if it is refused. */
   let removal: Promise<unknown> | undefined
 
@@ -119,7 +120,7 @@ export const useTaskActions = defineStore('task-actions', () => {
     await show(copy.id)
   }
 
-  /** The newest removal, apply or import may be anyone's and long past, so only bringing tasks back needs no question. */
+  /** The newest removal, apply or import may be anyone's and long past, so all but a removal that is on offer needs a question. */
   async function undoLast(): Promise<void> {
     // Asked any sooner, the engine would name the change before the one that is meant.
     if (removal && !(await removal)) return
@@ -131,7 +132,10 @@ export const useTaskActions = defineStore('task-actions', () => {
         : [],
     )
     const question = { title: t('versions.undoing'), text: lines.join('\n'), yes: t('ui.undo'), no: t('ui.cancel') }
-    if (plan.removed.length + plan.reverted.length === 0 || (await ask(question))) await undo(plan.change)
+    const isOnOffer = feedback.toasts.some(({ key, undo }) => undo && key === plan.change)
+    if ((isOnOffer && plan.removed.length + plan.reverted.length === 0) || (await ask(question))) {
+      await undo(plan.change)
+    }
   }
 
   async function undo(change: string): Promise<void> {

@@ -60,7 +60,7 @@ function onEscape(event: KeyboardEvent): void {
     @cancel.self.prevent="dismiss"
     @close.self="reopen"
     @keydown.esc="onEscape"
-    @mousedown.self="bare && emit('close')"
+    @mousedown.self="bare && $event.detail < 2 && emit('close')"
   >
     <slot v-if="bare" />
     <template v-else>

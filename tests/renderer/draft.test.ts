@@ -5,7 +5,7 @@ import { TASK_KEYS } from '../../src-shared/task/keys'
 import { parseTask } from '../../src-main/engine/task/parse'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, repeatedName } from '../../src-renderer/tasks/editor/draft'
 import { FOLDS, keyOf, KEYS, KINDS } from '../../src-renderer/tasks/editor/fields'
-import { clashes as clashesOf, rebase } from '../../src-renderer/tasks/editor/merge'
+import { clashes as clashesOf, rebase, rebaseYielding } from '../../src-renderer/tasks/editor/merge'
 import { strayKeys } from '../../src-renderer/tasks/editor/strays'
 
 const TASKS = [
@@ -168,6 +168,18 @@ describe('a change made elsewhere', () => {
       enabled: true,
       command: 'x',
       stdin: 'typed',
+    })
+  })
+
+  test('that is taken replaces only what clashes', () => {
+    const old = { ...base, env: { A: '1', B: '1', C: '1' } }
+    const env = Object.entries({ A: 'mine', B: 'mine', C: 'mine' })
+    const draft = edit(old, { command: 'mine', timeout: '2s', group: 'mine', env })
+    const theirs = { name: 'a', enabled: true, script: '/s', timeout: '3s', env: { A: 'theirs', B: '1' } }
+    expect(fieldsOf(rebaseYielding(draft, old, theirs), theirs)).toEqual({
+      ...theirs,
+      group: 'mine',
+      env: { A: 'theirs', B: 'mine' },
     })
   })
 

@@ -39,7 +39,10 @@ const theirs = computed(() =>
         <UiButton @click="editor.takeNewer(true)">{{ $t('editor.clash.mine') }}</UiButton>
       </template>
     </UiNote>
-    <UiNote v-if="editor.isRemoved" tone="warning" :icon="Trash">{{ $t('editor.removed') }}</UiNote>
+    <UiNote v-if="editor.isRemoved" tone="warning" :icon="Trash">
+      <p>{{ $t('editor.removed') }}</p>
+      <p v-if="editor.stored?.secrets || editor.stored?.ping">{{ $t('editor.removed.secrets') }}</p>
+    </UiNote>
     <UiNote v-if="editor.latest?.problem" tone="warning" :icon="LOOKS.problem.icon">{{
       problemInWords(editor.latest.problem, $t)
     }}</UiNote>

@@ -49,8 +49,9 @@ const hasDate = computed(() => plan.value.mode === 'once' || ['days', 'weeks'].i
 const lacks = computed(() => ({
   time: hasTime.value && !plan.value.time,
   date: hasDate.value && !plan.value.date,
+  weekday: plan.value.mode === 'weekly' && plan.value.weekdays.length === 0,
 }))
-const isUnfinished = computed(() => lacks.value.time || lacks.value.date)
+const isUnfinished = computed(() => Object.values(lacks.value).includes(true))
 watch(isUnfinished, (value) => emit('unfinished', value))
 
 /** What those keys held before the builder's rate took them over. */
@@ -111,8 +112,7 @@ function changeTyped(part: 'time' | 'date', { target }: Event): void {
 }
 
 function toggle(day: string): void {
-  const weekdays = WEEKDAYS.filter((each) => plan.value.weekdays.includes(each) !== (each === day))
-  if (weekdays.length > 0) change({ weekdays })
+  change({ weekdays: WEEKDAYS.filter((each) => plan.value.weekdays.includes(each) !== (each === day)) })
 }
 
 const modes = computed(() => MENU.map((value) => ({ value, label: t(`plan.modes.${value}`) })))
@@ -143,7 +143,11 @@ const amount = computed(() => {
         @update:model-value="change({ [amount.part]: $event })"
       />
     </UiField>
-    <UiField v-if="plan.mode === 'weekly'" :label="$t('plan.on')">
+    <UiField
+      v-if="plan.mode === 'weekly'"
+      :label="$t('plan.on')"
+      :error="lacks.weekday ? $t('editor.required') : undefined"
+    >
       <div class="days" role="group" :aria-label="$t('plan.on')">
         <button
           v-for="day in WEEKDAYS"

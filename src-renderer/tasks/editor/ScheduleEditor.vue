@@ -103,7 +103,7 @@ async function choose(mode: Plan['mode']): Promise<void> {
     before = times()
     for (const key of CLOCK_KEYS) if (draft.values[key] === show(stored, key)) draft.values[key] = ''
     await nextTick()
-  } else if (planOf(expressions.value[built.value] ?? '').mode === 'custom') {
+  } else if (mode === 'manual' || planOf(expressions.value[built.value] ?? '').mode === 'custom') {
     before ??= times()
   }
   builder.value?.change({ mode, ...moment })

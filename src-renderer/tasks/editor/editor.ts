@@ -12,10 +12,11 @@ import { useFeedback } from '../../ui/feedback'
 import { TYPING_MS } from '../../ui/paced'
 import { useUnloadGuard } from '../../ui/unsaved'
 import { useTasks } from '../store'
+import type { Pair } from './codecs'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName, show } from './draft'
 import { faultOf, type Fault } from './fault'
 import { KINDS, type Key } from './fields'
-import { clashes, rebase, typedSince } from './merge'
+import { clashes, rebase, rebaseYielding, typedSince } from './merge'
 import { useSchedulePreview } from './preview'
 import { strayKeys } from './strays'
 
@@ -56,9 +57,9 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   })
   const clashing = computed(() => (newer.value ? clashes(draft.value, base.value, newer.value) : []))
 
-  function takeNewer(keepEdits: boolean): void {
+  function takeNewer(winsClashes: boolean): void {
     if (!newer.value) return
-    draft.value = keepEdits ? rebase(draft.value, base.value, newer.value) : draftOf(newer.value)
+    draft.value = (winsClashes ? rebase : rebaseYielding)(draft.value, base.value, newer.value)
     stored.value = newer.value
   }
   watch([newer, clashing], () => clashing.value.length === 0 && takeNewer(true), { immediate: true })
@@ -68,6 +69,9 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     const { kind } = draft.value
     const repeated = repeatedName(draft.value)
     if (repeated) return { key: repeated.key, message: t('editor.repeated', repeated) }
+    // It would take the place of a stored one of that name, which nothing could bring back.
+    const [name] = (draft.value.values.secrets as Pair[]).find(([name, value]) => name.trim() && !value) ?? []
+    if (name) return { key: 'secrets', message: t('editor.emptySecret', { name }) }
     const inexact = inexactNumber(draft.value, base.value)
     if (inexact) return { key: inexact.key, message: t('editor.inexact', inexact) }
     if (isPlanUnfinished.value) return { message: t('plan.unfinished') }

@@ -89,6 +89,19 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
   return { kind, values }
 }
 
+/** `rebase`, where the other side wins each clash. */
+export function rebaseYielding(draft: Draft, base: TaskFields, theirs: TaskFields): Draft {
+  const merged = rebase(draft, base, theirs)
+  const other = draftOf(theirs)
+  for (const { key, entries } of clashes(draft, base, theirs)) {
+    const rowsOf = ({ values }: Draft, isClashing: boolean): Pair[] =>
+      (values[key] as Pair[]).filter((row) => entries?.includes(nameOf(row)) === isClashing)
+    merged.values[key] = entries ? [...rowsOf(merged, false), ...rowsOf(other, true)] : other.values[key]
+    if (KINDS.some((kind) => kind === key)) merged.kind = other.kind
+  }
+  return merged
+}
+
 /** What was typed while `sent` was being saved, on top of the task as it was saved. */
 export function typedSince(sent: Draft, draft: Draft, saved: TaskFields): Draft {
   const typed = Object.entries(draft.values).filter(([key, value]) => !isSame(value, sent.values[key as Key]))

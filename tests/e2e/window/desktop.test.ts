@@ -76,6 +76,7 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
     await call('tasks.remove', { name: 'a' })
     await button('New task').first().waitFor()
     await fromMenu('undo')
+    await button('Undo').click()
     await soon(names).toEqual(['a'])
 
     await open('a')
@@ -118,9 +119,10 @@ describe.runIf(hasElectron && hasDesktop())('on a desktop', () => {
 
     await app.call('app.open', {})
     const page = await app.window()
-    const { names } = partsOf(page)
+    const { names, button, dialog } = partsOf(page)
     await soon(names).toEqual(['b'])
     await page.keyboard.press('ControlOrMeta+z')
+    await button('Undo', dialog).click()
     await soon(names).toEqual(['a', 'b'])
   })
 

@@ -35,6 +35,19 @@ describe.runIf(needs('chromium'))('for someone in a hurry', () => {
     ])
   })
 
+  test('the second click of a double click ticks nothing that has come under the pointer', LONG, async () => {
+    const { page, button, pane } = await openInBrowser()
+    await button('New task').click()
+    await pane.getByRole('button', { name: /^Conditions/ }).click()
+    const box = page.getByRole('checkbox', { name: /mains power/ })
+    await box.hover()
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+    expect(await box.isChecked()).toBe(false)
+    await box.dblclick()
+    expect(await box.isChecked()).toBe(true)
+  })
+
   test('Enter takes the first command, though the pointer has left the palette', LONG, async () => {
     const { page, dialog } = await openInBrowser()
     await page.getByRole('main').waitFor()

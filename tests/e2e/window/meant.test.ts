@@ -70,6 +70,30 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await button('Try again now').click()
     const statuses = async () => (await call('runs.list', {})).map(({ status }) => status)
     await soon(statuses).toEqual(['queued', 'failed', 'stopped', 'failed'])
+    expect((await call('runs.list', {}))[2]).toMatchObject({ reason: 'it gave way to a run by hand' })
+  })
+
+  test('Ctrl+Z asks before it brings back a task that was not just removed here', LONG, async () => {
+    const { page, call, button, dialog, list } = await openInBrowser()
+    for (const name of ['old', 'other']) await call('tasks.add', { name, command: 'true' })
+    await call('tasks.remove', { names: ['old'] })
+    await sees(list, 'other')
+    await page.keyboard.press('Control+z')
+    await sees(dialog, /\(1\): old/)
+    expect(await call('tasks.list')).toHaveLength(1)
+    await button('Undo', dialog).click()
+    await sees(list, 'old')
+  })
+
+  test('the builder moves a weekday, and Custom gives back the times that were cleared', LONG, async () => {
+    const { call, button, field, open, heading } = await openInBrowser()
+    await call('tasks.add', { name: 'x', command: 'true', cron: ['0 3 * * MON', '0 15 1 * *'], every: '45m' })
+    await open('x')
+    await button('Edit').click()
+    for (const mode of ['manual', 'daily', 'custom']) await field('Repeat').selectOption(mode)
+    for (const name of ['Mon', 'Fri', 'Save']) await button(name).click()
+    await heading('x')
+    expect(await call('tasks.list')).toMatchObject([{ cron: ['0 3 * * FRI', '0 15 1 * *'], every: '45m' }])
   })
 
   test('a shared variable is not replaced unasked', LONG, async () => {

@@ -39,6 +39,17 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     expect(await runToEnd({ call }, 'a')).toMatchObject({ status: 'succeeded' })
   })
 
+  test('has no empty secret, which would wipe the stored one', LONG, async () => {
+    const task = { command: 'true', env: { A: '1' }, secrets: { K: 'first-value' } }
+    const { button, field, pane } = await editing(task, /^Environment/)
+    await field('Secrets 1: name').waitFor()
+    await button('Remove Secrets 1').click()
+    await button('Add', field('Secrets')).click()
+    await field('Secrets 1: name').fill('K')
+    await button('Save').click()
+    await sees(pane, 'K needs a value')
+  })
+
   test('is merged by entry with a change made elsewhere, and asks before it replaces a secret', LONG, async () => {
     const task = { command: 'true', env: { A: '1' }, secrets: { K: 'first-value', L: 'first-value' } }
     const { call, button, field, pane, save, stored } = await editing(task, /^Environment/)
@@ -83,7 +94,7 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
 
     await field('At').clear()
     await button('Save').click()
-    await sees(pane, 'date or time is not filled in')
+    await sees(pane, 'day or time is not filled in')
     await field('At').fill('07:00')
     await button('Add another expression').click()
     await second.fill('0 25 * * *')

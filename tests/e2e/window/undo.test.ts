@@ -26,6 +26,7 @@ describe.runIf(needs('chromium'))('undoing in the window', () => {
     await page.reload()
     await soon(names).toEqual(['b'])
     await page.keyboard.press('ControlOrMeta+z')
+    await button('Undo', dialog).click()
     await soon(names).toEqual(['a', 'b'])
     await choose('Menu', 'Removed tasks')
     await button('Restore under a new name').waitFor()
