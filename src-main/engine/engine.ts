@@ -33,7 +33,7 @@ export class Engine {
   readonly services: Pick<Core['services'], 'statusOf'>
   readonly snoozes: Pick<Core['snoozes'], 'until'>
   readonly notices: Omit<Core['notices'], 'add' | 'set' | 'onChange' | 'takeUntold'>
-  readonly health: Pick<Core['health'], 'failureOf' | 'overdueOf' | 'explainOverdue'>
+  readonly health: Pick<Core['health'], 'failureOf' | 'outlasterOf' | 'overdueOf' | 'explainOverdue'>
   readonly channels: Pick<Core['dispatcher'], 'list' | 'faultOf' | 'add' | 'test' | 'remove'>
   readonly events: Pick<Core['events'], 'on'>
   readonly logs: Core['logs']

@@ -33,7 +33,7 @@ export function troubleOf(task: TaskView): Shown | undefined {
 /** The one thing to know about a task now. Of a service that keeps ending, that is not its wait for the next start. */
 export function stateOf(task: TaskView): Shown {
   const isDown = task.service && task.failure && !task.current?.startedAt
-  return (isDown ? undefined : task.current?.status) ?? troubleOf(task) ?? task.recent[0] ?? 'never'
+  return (isDown ? undefined : task.current?.status) ?? troubleOf(task) ?? task.lastRun?.status ?? 'never'
 }
 
 /** Ignores case and width, as a search or a look-up by name should. */

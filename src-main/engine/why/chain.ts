@@ -37,6 +37,7 @@ interface Sources {
   runs: RunStore
   queue: RunQueue
   chains: Chains
+  health: { outlasterOf(taskId: string): RunRecord | undefined }
 }
 
 function linksInto({ fields, name }: Entry, catalog: Catalog): StepLink[] {
@@ -62,11 +63,11 @@ function joinedTo(entry: Entry, catalog: Catalog): Entry[] {
  * The runs that may stand for a step, the most telling first. A missed or skipped due time changes nothing in a chain, and
  * nor does a run that was told not to start the next steps. A step that was reached and then skipped is news.
  */
-function candidatesOf({ runs, queue, catalog }: Sources, { id: taskId, name }: Entry): RunRecord[] {
+function candidatesOf({ runs, queue, catalog, health }: Sources, { id: taskId, name }: Entry): RunRecord[] {
   const isInChain = ({ params }: RunRecord): boolean => !params?.noChain || catalog.followersOf(name).length === 0
   const current = queue.currentOf(taskId)?.record
   if (current && isInChain(current)) return [current]
-  const latest = runs.latest(taskId)
+  const latest = health.outlasterOf(taskId) ?? runs.latest(taskId)
   if (!latest) return []
   if (latest.startedAt !== undefined && isInChain(latest)) return [latest]
   const started = runs.list({ taskId, started: true, limit: RUNS_SEARCHED }).find(isInChain)
@@ -83,9 +84,9 @@ function isInRound({ id, status, after }: RunRecord, leaders: Step[]): boolean {
   return (!after || starter !== undefined) && leaders.every((leader) => leader === starter || id > newestIdAt(leader))
 }
 
-/** The runs of `leader` up to this id came before `run`, or started it. */
-const lastSeen = (run: RunRecord | undefined, leader: Entry): number =>
-  run?.after?.task === leader.name ? run.after.run : (run?.id ?? 0)
+/** Whether `run` is news to a follower whose last run was `own`. */
+const isNewsTo = (own: RunRecord | undefined, run: RunRecord): boolean =>
+  own?.after?.task === run.task ? run.id !== own.after.run : run.id > (own?.id ?? 0)
 
 /** Where each step of `entry`'s chain stands in the latest round. */
 export function chainOf(sources: Sources, entry: Entry): Chain {
@@ -112,8 +113,8 @@ export function chainOf(sources: Sources, entry: Entry): Chain {
     const awaited = above.filter(({ link, leader: { run } }) => !run || isLive(run.status) || unmet.has(link.from))
     step.awaited = awaited.map(({ link }) => link)
     // A leader that has ended since this step last ran has had its say, whatever kept that from counting.
-    const isOver = ({ entry: leader, run, isBlocked }: Step): boolean =>
-      run ? !isLive(run.status) && run.id > lastSeen(own[0], leader) : isBlocked
+    const isOver = ({ run, isBlocked }: Step): boolean =>
+      run ? !isLive(run.status) && isNewsTo(own[0], run) : isBlocked
     step.isBlocked =
       step.roundFrom > 0 &&
       (!member.task?.enabled || awaited.length === 0 || awaited.some(({ leader }) => isOver(leader)))

@@ -50,28 +50,30 @@ function overlapRemedy(earlier: RunRecord | undefined, task: Task, name: string)
   return (task.overlap ?? 'skip') === 'skip' ? message('remedy.overlap', { name }) : undefined
 }
 
+/** What `belfry logs` takes to print the log of `run`. A name alone stands for the latest run that started. */
+function logOf({ id, taskId }: RunRecord, name: string, runs: RunStore): { name: string } {
+  const [latest] = runs.list({ taskId, started: true, limit: 1 })
+  return { name: latest && latest.id > id ? `${name} --run ${id}` : name }
+}
+
 /** A name as it is typed in a shell. Letters of any script go bare, to be read easily. */
 export function typed(name: string): string {
   return /^[\p{L}\p{N}_][\p{L}\p{N}_.:@/-]*$/u.test(name) ? name : singleQuoted(name)
 }
 
 /** What to do about a run. `name` is the task's, quoted for a shell. */
-export function remedyFor(
-  { cause, gap, status }: RunRecord,
-  task: Task,
-  name: string,
-  runs: RunStore,
-): Message | undefined {
+export function remedyFor(run: RunRecord, task: Task, name: string, runs: RunStore): Message | undefined {
+  const { cause, gap, status } = run
   switch (cause?.kind) {
     case 'error':
       return (
         errorRemedy(cause.message, task, name) ??
-        (status === 'succeeded' ? undefined : message('remedy.readLog', { name }))
+        (status === 'succeeded' ? undefined : message('remedy.readLog', logOf(run, name, runs)))
       )
     case 'exit':
-      return message('remedy.readLog', { name })
+      return message('remedy.readLog', logOf(run, name, runs))
     case 'timeout':
-      return message('remedy.timeout', { name })
+      return message('remedy.timeout', logOf(run, name, runs))
     case 'overlap':
       return cause.status === 'waiting' ? undefined : overlapRemedy(runs.get(cause.run), task, name)
     case 'unmet':
