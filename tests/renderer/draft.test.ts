@@ -171,6 +171,23 @@ describe('a change made elsewhere', () => {
     })
   })
 
+  test.each([
+    [{ cron: '0 3 * * *' }, { cron: [], every: '2d', from: '2038-01-06' }, { cron: '0 5 * * *' }],
+    [{ cron: '0 3 * * *' }, { cron: [], every: '2d', from: '2038-01-06' }, { cron: '0 3 * * *', every: '2h' }],
+    [{ cron: '0 3 * * *' }, { cron: ['0 4 * * *'] }, { every: '2h' }],
+    [
+      { cron: '0 0 9 ? * 6', dialect: 'spring' },
+      { cron: ['0 9 * * *'], dialect: '' },
+      { cron: '0 0 10 ? * 6', dialect: 'spring' },
+    ],
+  ])('to the times of %j is taken or left whole, after the edit %j', (before, typed, after) => {
+    const [old, theirs] = [before, after].map((times) => ({ ...base, ...times }))
+    const draft = edit(old, typed)
+    expect(clashes(draft, old, theirs)).not.toEqual([])
+    expect(fieldsOf(rebaseYielding(draft, old, theirs), theirs)).toEqual(theirs)
+    expect(fieldsOf(rebase(draft, old, theirs), theirs)).toEqual(fieldsOf(draft, old))
+  })
+
   test('that is taken replaces only what clashes', () => {
     const old = { ...base, env: { A: '1', B: '1', C: '1' } }
     const env = Object.entries({ A: 'mine', B: 'mine', C: 'mine' })

@@ -35,12 +35,14 @@ const emit = defineEmits<{
 const { t } = useI18n()
 
 const plan = shallowRef(defaultPlan(new Date()))
+const written = computed((): Partial<Plan> => {
+  const read = { ...planOf(cron), ...(cron.trim() === '' && planOfRate({ every, from })) }
+  return read.mode === 'manual' && isTimed ? { ...read, mode: 'custom' } : read
+})
+// A plan that is unfinished is in no key yet, so a change to a key that it does not stand for must leave it alone.
 watch(
-  () => [cron, every, from, isTimed],
-  () => {
-    const read = { ...plan.value, ...planOf(cron), ...(cron.trim() === '' && planOfRate({ every, from })) }
-    plan.value = read.mode === 'manual' && isTimed ? { ...read, mode: 'custom' } : read
-  },
+  () => JSON.stringify([cron, written.value]),
+  () => (plan.value = { ...plan.value, ...written.value }),
   { immediate: true },
 )
 

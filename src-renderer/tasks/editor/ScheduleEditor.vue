@@ -11,11 +11,10 @@ import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { isSame, show } from './draft'
 import { useEditor } from './editor'
+import { CLOCK_KEYS, TIMED_KEYS } from './fields'
 import { FIRST_CRON, partsOfMoment, planOf, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
-const TIMED_KEYS = ['every', 'delay', 'at'] as const
-const CLOCK_KEYS = [...TIMED_KEYS, 'initialDelay'] as const
 const OTHER_TRIGGERS = [...TIMED_KEYS, 'on', 'watch', 'after', 'keepAlive']
 
 const { t } = useI18n()

@@ -33,13 +33,13 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
   const base = computed<TaskFields>(() => stored.value ?? seed)
   const draft = ref(draftOf(base.value))
   const fields = computed(() => fieldsOf(draft.value, base.value))
-  const isDirty = computed(() => editedKeys(draft.value, base.value).length > 0)
   const isSaving = ref(false)
   const fault = shallowRef<Fault>()
   /** Goes up when a save or a test is refused, so that the form can go to the fault. */
   const refusals = ref(0)
-  /** The builder has a date or a time that is empty or half typed, which the expression does not show. */
+  /** The builder has a day or a time that is empty or half typed, which the expression does not show. */
   const isPlanUnfinished = ref(false)
+  const isDirty = computed(() => isPlanUnfinished.value || editedKeys(draft.value, base.value).length > 0)
   const latest = computed(() => tasks.get(stored.value?.id))
   const schedule = useSchedulePreview(fields, latest)
   const errorOf = (key: Key): string | undefined =>

@@ -108,3 +108,7 @@ export function keyOf(field: string | undefined): Key | undefined {
   const path = `${field?.replace(/^(when|task)\./, '')}.`
   return KEYS.find((key) => path.startsWith(`${key}.`))
 }
+
+/** Beside `cron`, these make a task run by the clock. */
+export const TIMED_KEYS = ['every', 'delay', 'at'] as const
+export const CLOCK_KEYS = [...TIMED_KEYS, 'initialDelay'] as const

@@ -1,9 +1,10 @@
 // A three-way merge of the user's edits with a version of the task that was saved elsewhere meanwhile.
 
+import { difference } from 'es-toolkit/array'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import type { FormValue, Pair } from './codecs'
 import { changedKeys, draftOf, editedKeys, fieldsOf, isSame, show, type Draft } from './draft'
-import { FIELDS, isFor, KINDS, type Key } from './fields'
+import { CLOCK_KEYS, FIELDS, isFor, KINDS, type Key } from './fields'
 
 /** Both sides changed a key, or these entries of a map, and not in the same way. */
 export interface Clash {
@@ -16,6 +17,8 @@ interface Merged {
   value: FormValue
   clash?: Omit<Clash, 'key'>
 }
+
+const TIME_KEYS: Key[] = ['cron', 'dialect', ...CLOCK_KEYS]
 
 const nameOf = ([name]: Pair): string => name.trim()
 const entryOf = (rows: Pair[], name: string): Pair | undefined => rows.find((row) => nameOf(row) === name)
@@ -62,11 +65,22 @@ function needsOwnKind(edited: Key[], theirs: TaskFields): boolean {
   return edited.some((key) => KINDS.some((each) => each === key) || !isFor(kind, key))
 }
 
+/** One choice in Repeat writes several of these, and half of each side's choice is a schedule that neither made. */
+function clashingTimes(draft: Draft, base: TaskFields, theirs: TaskFields): Key[] {
+  const mine = fieldsOf(draft, base)
+  const hasRate = [base, mine, theirs].some(({ every }) => every !== undefined)
+  const timesIn = (keys: Key[]): Key[] => keys.filter((key) => TIME_KEYS.includes(key) || (hasRate && key === 'from'))
+  const isByBoth = [editedKeys(draft, base), changedKeys(base, theirs)].every((keys) => timesIn(keys).length > 0)
+  return isByBoth ? timesIn(changedKeys(mine, theirs)) : []
+}
+
 export function clashes(draft: Draft, base: TaskFields, theirs: TaskFields): Clash[] {
   const changed = changedKeys(base, theirs)
   const differing = changedKeys(fieldsOf(draft, base), theirs)
   const edited = editedKeys(draft, base)
-  return [...new Set([...(needsOwnKind(edited, theirs) ? KINDS : []), ...edited])].flatMap((key) => {
+  const times = clashingTimes(draft, base, theirs)
+  return [...new Set([...(needsOwnKind(edited, theirs) ? KINDS : []), ...edited, ...times])].flatMap((key) => {
+    if (times.includes(key)) return { key }
     const merged = mergeParts(key, draft, base, theirs)
     if (merged) return merged.clash ? { key, ...merged.clash } : []
     return changed.includes(key) && differing.includes(key) ? { key } : []
@@ -79,7 +93,7 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
   const theirKind = draftOf(theirs).kind
   const kind = needsOwnKind(edited, theirs) ? draft.kind : theirKind
   const values = { ...draft.values }
-  for (const key of changedKeys(base, theirs)) {
+  for (const key of difference(changedKeys(base, theirs), clashingTimes(draft, base, theirs))) {
     // What went only because their kind has no use for it stays with the user's kind.
     if (kind !== theirKind && !isFor(theirKind, key)) continue
     values[key] = edited.includes(key)
@@ -95,7 +109,9 @@ export function rebaseYielding(draft: Draft, base: TaskFields, theirs: TaskField
   const other = draftOf(theirs)
   for (const { key, entries } of clashes(draft, base, theirs)) {
     const rowsOf = ({ values }: Draft, isClashing: boolean): Pair[] =>
-      (values[key] as Pair[]).filter((row) => entries?.includes(nameOf(row)) === isClashing)
+      (values[key] as Pair[]).filter(
+        (row) => entries?.some((name) => [nameOf(row), row[2]].includes(name)) === isClashing,
+      )
     merged.values[key] = entries ? [...rowsOf(merged, false), ...rowsOf(other, true)] : other.values[key]
     if (KINDS.some((kind) => kind === key)) merged.kind = other.kind
   }

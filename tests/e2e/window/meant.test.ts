@@ -96,6 +96,21 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     expect(await call('tasks.list')).toMatchObject([{ cron: ['0 3 * * FRI', '0 15 1 * *'], every: '45m' }])
   })
 
+  test('an unfinished plan counts as an edit, and outlasts one to another key', LONG, async () => {
+    const { call, button, field, pane, open, heading } = await openInBrowser()
+    await call('tasks.add', { name: 'x', command: 'true', cron: '0 3 * * MON' })
+    await open('x')
+    await button('Edit').click()
+    await button('Mon').click()
+    await sees(pane, 'Unsaved')
+    await field('At').fill('14:30')
+    await pane.getByRole('button', { name: /^Zone and calendar/ }).click()
+    await field('Not before').fill('2038-02-01')
+    for (const name of ['Fri', 'Save']) await button(name).click()
+    await heading('x')
+    expect(await call('tasks.list')).toMatchObject([{ cron: '30 14 * * FRI' }])
+  })
+
   test('a shared variable is not replaced unasked', LONG, async () => {
     const { page, call, button, field, dialog, command } = await openInBrowser()
     await call('vars.set', { name: 'REGION', value: 'north' })
