@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { CirclePlus, CopyCheck, Search, TriangleAlert } from '@lucide/vue'
-import { ref, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import { call } from '../api'
 import { useSettings } from '../state/settings'
 import { useTaskActions } from '../tasks/actions'
+import { useTasks } from '../tasks/store'
 import TaskKeys from '../tasks/TaskKeys.vue'
 import { useFeedback } from '../ui/feedback'
 import { fileNameOf } from '../ui/format'
@@ -21,9 +22,13 @@ const settings = useSettings()
 const feedback = useFeedback()
 const actions = useTaskActions()
 const enable = ref(false)
-const transfer = useTransfer('import', (source, dryRun) =>
-  call('tasks.import', { ...source, dryRun, enable: enable.value, locale: settings.locale }),
-)
+const tasks = useTasks()
+const taskCount = computed(() => tasks.all.length)
+const transfer = useTransfer('import', (source, dryRun) => {
+  // A task that comes or goes elsewhere changes which names are free, and which jobs are known.
+  void taskCount.value
+  return call('tasks.import', { ...source, dryRun, enable: enable.value, locale: settings.locale })
+})
 
 const isSearching = ref(false)
 /** Why a search found nothing, or not everything. */

@@ -24,6 +24,7 @@ const source = defineModel<Source | undefined>({ required: true })
 const pasted = defineModel<string>('pasted', { required: true })
 
 const { t } = useI18n()
+const drop = useDrop()
 const chooser = useTemplateRef('chooser')
 const fileName = computed(() => (source.value && 'fileName' in source.value ? source.value.fileName : undefined))
 const fileError = ref<string>()
@@ -77,7 +78,7 @@ function takePasted(text: string): void {
   put(sourceOf(text))
 }
 
-onScopeDispose(useDrop().listen(read))
+onScopeDispose(drop.listen((dropped) => (drop.isFolder() ? put(undefined, t('transfer.folder')) : void read(dropped))))
 </script>
 
 <template>

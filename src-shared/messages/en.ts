@@ -1739,6 +1739,7 @@ export default {
   'transfer.choose': 'Choose a file…',
   'transfer.tooLarge': '{name} is past the limit of 16 MB',
   'transfer.oneFile': 'Drop one file at a time',
+  'transfer.folder': 'That is a folder. Drop what is in it.',
   'transfer.added': 'To be added',
   'transfer.notCarried': 'Not carried over',
 

@@ -1661,6 +1661,7 @@ export default {
   'transfer.choose': '选择文件…',
   'transfer.tooLarge': '{name} 超过了 16 MB 的上限',
   'transfer.oneFile': '请一次只拖入一个文件',
+  'transfer.folder': '这是一个文件夹。请拖入其中的文件。',
   'transfer.added': '将添加',
   'transfer.notCarried': '无法转换',
 

@@ -36,6 +36,16 @@ describe.runIf(needs('chromium'))('the window shows nothing that is out of date'
     await sees(row('copy'), '90%')
   })
 
+  test('an import shows the name that a task would get now', LONG, async () => {
+    const { page, call, dialog, command } = await openInBrowser()
+    await page.getByRole('main').waitFor()
+    await command('Import')
+    await dialog.getByRole('textbox').fill('0 3 * * * /bin/one')
+    await sees(dialog, /^one$/)
+    await call('tasks.add', { name: 'one', command: 'true' })
+    await sees(dialog, 'one-2')
+  })
+
   test('a slow answer is said to be awaited, and the last one does not stand for it', LONG, async () => {
     const { page, call, dialog, field, pane, list, open, button } = await openInBrowser()
     await call('tasks.add', { name: 'bad', command: 'false' })
