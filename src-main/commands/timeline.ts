@@ -47,7 +47,7 @@ function dueTimes(schedule: Schedule | undefined, from: number, to: number, step
 
 /** The runs of the last `span`, and the due times of the next. */
 export function* timeline(engine: Engine, span: number, locale: Locale): Work<Timeline> {
-  const { catalog, runs, schedules, snoozes, downtime, health } = engine
+  const { catalog, runs, schedules, snoozes, downtime } = engine
   const now = engine.now()
   const [from, to, step] = [now - span, now + span, span / MARKS]
   const { pausedAt, pausedUntil = to + 1 } = downtime
@@ -55,7 +55,7 @@ export function* timeline(engine: Engine, span: number, locale: Locale): Work<Ti
     isLive(run.status) || (run.endedAt ?? run.lastDueAt ?? run.dueAt) >= from
 
   const candidates = yield* flatMap(yield* catalog.sorted(), (entry) => {
-    const telling = [engine.currentRun(entry.id), health.outlasterOf(entry.id) ?? runs.latest(entry.id)]
+    const telling = [engine.currentRun(entry.id), runs.outlasting(runs.latest(entry.id))]
     const weights = telling.flatMap((run) => (run && isInSpan(run) ? weightOf(run) : []))
     const next = Math.min(nextOf(engine, entry) ?? Infinity, to + 1)
     return weights.length > 0 || next <= to ? { entry, next, weight: Math.max(0, ...weights) } : []

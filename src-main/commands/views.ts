@@ -92,7 +92,7 @@ export function taskView(engine: Engine, entry: Entry, locale: Locale = 'en'): T
   const next = isoOrNull(nextOf(engine, entry))
   const current = engine.currentRun(id)
   const { last: newest, recent = [] } = engine.runs.summary(id) ?? {}
-  const last = engine.health.outlasterOf(id) ?? newest
+  const last = engine.runs.outlasting(newest)
   const failure = engine.health.failureOf(id)
   const overdue = engine.health.explainOverdue(entry)
   // A spread with more keys after it takes V8's slow path, which shows in a list of thousands.

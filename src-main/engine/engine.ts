@@ -27,13 +27,13 @@ export class Engine {
   // Only the parts of each piece that outer layers may use. Runs and schedules change only through `controls` and `edits`.
   readonly controls: Core['controls']
   readonly catalog: Pick<Core['catalog'], 'get' | 'find' | 'named' | 'taskOf' | 'sorted' | 'hasProblem'>
-  readonly runs: Pick<Core['runs'], 'get' | 'list' | 'listAll' | 'latest' | 'summary'>
+  readonly runs: Pick<Core['runs'], 'get' | 'list' | 'listAll' | 'outlasting' | 'latest' | 'summary'>
   readonly schedules: Pick<Core['scheduler'], 'planOf' | 'contextOf' | 'contextAfterEdit' | 'revisionOf'>
   readonly downtime: Pick<Core['downtime'], 'gaps' | 'gapAt' | 'pausedAt' | 'pausedUntil'>
   readonly services: Pick<Core['services'], 'statusOf'>
   readonly snoozes: Pick<Core['snoozes'], 'until'>
   readonly notices: Omit<Core['notices'], 'add' | 'set' | 'onChange' | 'takeUntold'>
-  readonly health: Pick<Core['health'], 'failureOf' | 'outlasterOf' | 'overdueOf' | 'explainOverdue'>
+  readonly health: Pick<Core['health'], 'failureOf' | 'overdueOf' | 'explainOverdue'>
   readonly channels: Pick<Core['dispatcher'], 'list' | 'faultOf' | 'add' | 'test' | 'remove'>
   readonly events: Pick<Core['events'], 'on'>
   readonly logs: Core['logs']

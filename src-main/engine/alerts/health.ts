@@ -72,19 +72,12 @@ export class Health {
     this.deps.state.setFor('verdict', id, task?.overlap === 'parallel' ? run.id : undefined)
   }
 
-  /** The parallel run that ended after the task's newest one did. It then has the last word. */
-  outlasterOf(taskId: string): RunRecord | undefined {
-    const noted = this.lastToEnd(taskId)
-    const newest = noted && this.deps.runs.latest(taskId)
-    return newest?.endedAt !== undefined && newest.endedAt < (noted?.endedAt ?? 0) ? noted : undefined
-  }
-
   /** The task's last failure, unless it has succeeded since. A run that is still being tried again has not failed. */
   failureOf(taskId: string): RunRecord | undefined {
     const { runs, queue, catalog, services } = this.deps
     // A service fails by ending again and again, whatever its exit code.
     if (catalog.get(taskId)?.task?.keepAlive) return runs.get(services.failureOf(taskId) ?? 0)
-    const lastEnded = this.lastToEnd(taskId)
+    const lastEnded = runs.lastVerdict(taskId)
     if (lastEnded) return isFailure(lastEnded.status) ? lastEnded : undefined
     const recent = runs.summary(taskId)?.recent
     if (!recent || recent.find((status) => VERDICTS.includes(status)) === 'succeeded') return undefined
@@ -141,12 +134,6 @@ export class Health {
     if (expect !== undefined) return this.assessExpect(id, expect, holds, now)
     const all = runs.map((run) => this.assessRun(run, holds, now))
     return all.find(({ overdue }) => overdue) ?? { until: Math.min(...all.map(({ until }) => until)) }
-  }
-
-  private lastToEnd(taskId: string): RunRecord | undefined {
-    const noted = this.deps.state.get<number>('verdict', taskId)
-    const run = noted === undefined ? undefined : this.deps.runs.get(noted)
-    return run?.taskId === taskId ? run : undefined
   }
 
   /** Whether the task's own runs are being skipped for this one. */

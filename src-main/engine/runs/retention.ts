@@ -5,6 +5,7 @@ import type { Notices } from '../notices'
 import { isDiskFull } from '../store/files'
 import type { History, SettingsStore } from '../store/types'
 import type { Catalog } from '../task/catalog'
+import type { RunStore } from './run-store'
 
 const MB = 1024 * 1024
 /** How much of the oldest output is deleted before each new try. The last is room for the largest `tasks.sqlite`. */
@@ -12,6 +13,7 @@ const ROOM_STEPS = [MB, 16 * MB, 256 * MB]
 
 interface Dependencies {
   history: History
+  runs: RunStore
   logs: Logs
   settings: SettingsStore
   catalog: Catalog
@@ -84,12 +86,13 @@ export class Retention {
   }
 
   private pruneTo({ historyPerTask, historyTotal, historyLogs }: Settings): Promise<unknown> {
-    const { history, logs, reportFault } = this.deps
+    const { history, runs, logs, reportFault } = this.deps
     const limits = { perTask: historyPerTask, total: historyTotal, logBytes: sizeInBytes(historyLogs) }
     // A removed task's logs go before any other's. Its runs stay, as it may yet be restored.
     const cleared = history.logsOfRemoved(limits.logBytes, this.exists)
     for (const id of cleared) history.resizeLog(id, 0)
-    const dropped = [...cleared, ...history.prune(limits, this.exists)]
+    const isVerdict = (taskId: string, id: number): boolean => runs.state.get('verdict', taskId) === id
+    const dropped = [...cleared, ...history.prune(limits, this.exists, isVerdict)]
     if (dropped.length > 0) this.removed = this.removed.then(() => logs.remove(dropped)).catch(reportFault)
     return this.removed
   }

@@ -154,6 +154,20 @@ export class RunStore {
     return this.summary(taskId)?.last
   }
 
+  /** The parallel run that ended after `run` did, else `run`. */
+  outlasting(run: RunRecord | undefined): RunRecord | undefined {
+    if (run?.endedAt === undefined) return run
+    const last = this.lastVerdict(run.taskId)
+    return (last?.endedAt ?? 0) > run.endedAt ? last : run
+  }
+
+  /** For a task whose runs may overlap: the last to succeed or fail, which their ids do not tell. */
+  lastVerdict(taskId: string): RunRecord | undefined {
+    const id = this.state.get<number>('verdict', taskId)
+    const run = id === undefined ? undefined : this.get(id)
+    return run?.taskId === taskId ? run : undefined
+  }
+
   /** A task's newest record, and the statuses of its newest five, newest first. */
   summary(taskId: string): ReturnType<History['summary']> {
     if (!this.unwrittenByTask.has(taskId)) return this.history.summary(taskId)

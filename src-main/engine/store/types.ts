@@ -127,6 +127,9 @@ export interface HistoryLimits {
   logBytes: number
 }
 
+/** Whether a task needs this run, beyond those that the history keeps by itself. */
+export type MustStay = (taskId: string, runId: number) => boolean
+
 /** Runs and the scheduler's notes, in one journal so that they change together. */
 export interface History {
   /** The highest run id ever written, pruned or not; 0 at first. */
@@ -149,7 +152,7 @@ export interface History {
    * record, the latest started run and the latest failure stay, and so do failures up to half of its runs.
    * Costs only as much as there is to drop.
    */
-  prune(limits: HistoryLimits, exists: (taskId: string) => boolean): number[]
+  prune(limits: HistoryLimits, exists: (taskId: string) => boolean, mustStay?: MustStay): number[]
   /** Counts a log that has changed since its run's record was written. The next batch saves the new size. */
   resizeLog(id: number, bytes: number): void
   /** The runs of removed tasks whose logs must go for all logs to fit in `limit` bytes, or all such runs. */

@@ -37,7 +37,6 @@ interface Sources {
   runs: RunStore
   queue: RunQueue
   chains: Chains
-  health: { outlasterOf(taskId: string): RunRecord | undefined }
 }
 
 function linksInto({ fields, name }: Entry, catalog: Catalog): StepLink[] {
@@ -63,15 +62,16 @@ function joinedTo(entry: Entry, catalog: Catalog): Entry[] {
  * The runs that may stand for a step, the most telling first. A missed or skipped due time changes nothing in a chain, and
  * nor does a run that was told not to start the next steps. A step that was reached and then skipped is news.
  */
-function candidatesOf({ runs, queue, catalog, health }: Sources, { id: taskId, name }: Entry): RunRecord[] {
+function candidatesOf({ runs, queue, catalog }: Sources, { id: taskId, name }: Entry): RunRecord[] {
   const isInChain = ({ params }: RunRecord): boolean => !params?.noChain || catalog.followersOf(name).length === 0
   const current = queue.currentOf(taskId)?.record
   if (current && isInChain(current)) return [current]
-  const latest = health.outlasterOf(taskId) ?? runs.latest(taskId)
+  const latest = runs.outlasting(runs.latest(taskId))
   if (!latest) return []
   if (latest.startedAt !== undefined && isInChain(latest)) return [latest]
   const started = runs.list({ taskId, started: true, limit: RUNS_SEARCHED }).find(isInChain)
-  return [started ?? [], latest.trigger === 'after' ? latest : []].flat()
+  const ran = [runs.outlasting(started), started].find((run) => run && isInChain(run))
+  return [ran ?? [], latest.trigger === 'after' ? latest : []].flat()
 }
 
 /** The newest run of a step, or above it. A follower's run that is older belongs to an earlier round. */

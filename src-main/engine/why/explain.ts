@@ -47,7 +47,7 @@ interface Sources {
   services: Services
   snoozes: Snoozes
   downtime: DowntimeLog
-  health: { overdueOf(entry: Entry): Overdue | undefined; outlasterOf(taskId: string): RunRecord | undefined }
+  health: { overdueOf(entry: Entry): Overdue | undefined }
   scheduling: boolean
 }
 
@@ -163,7 +163,7 @@ function brokenLink({ engine, entry, moments }: Case, latest: RunRecord | undefi
   const links = engine.chains.awaitedLinks(entry)
   for (const link of links) {
     const id = engine.catalog.find(link.name)?.id ?? ''
-    const run = engine.health.outlasterOf(id) ?? engine.runs.latest(id)
+    const run = engine.runs.outlasting(engine.runs.latest(id))
     if (!run || engine.queue.currentOf(id) || run.id < (latest?.id ?? 0) || isMetBy(link, run.status)) continue
     const upstream = { name: link.name, did: did(run.status), at: moments.at(run.endedAt ?? run.dueAt) }
     return {
@@ -265,8 +265,7 @@ export function explain(engine: Sources, entry: Entry, locale: Locale): Explanat
   // Of a wait to start again, what matters is how the run before it ended.
   const again = live && nextTry(live.record, subject)
   const current = again || (live && isInherited(live)) ? undefined : live && engine.queue.withLiveCause(live.record)
-  const run =
-    current ?? engine.health.outlasterOf(entry.id) ?? engine.runs.list({ taskId: entry.id, started: true, limit: 1 })[0]
+  const run = current ?? engine.runs.outlasting(engine.runs.list({ taskId: entry.id, started: true, limit: 1 })[0])
   const blocked = obstacle(subject)
   // A service has no due times to miss.
   const lapsed = task.keepAlive ? undefined : lapse(runs, subject)

@@ -309,4 +309,14 @@ test.each([
   const { run, remedy } = await world.why('x')
   expect([lastRun?.id, run]).toEqual([first.id, first.id])
   expect(String(remedy).endsWith(`belfry logs x --run ${first.id}`)).toBe(told === 'failed')
+
+  // Neither a skipped time nor pruning changes that.
+  await world.call('tasks.snooze', { name: 'x', for: '1h' })
+  await world.call('tasks.set', { name: 'x', every: '1m' })
+  await world.pass(90 * SECOND)
+  await world.call('config.set', { key: 'historyPerTask', value: 1 })
+  await world.call('tasks.enable', { name: 'x' })
+  expect((await world.call('tasks.show', { name: 'x' })).failure?.id).toBe(failure?.id)
+  expect((await world.why('x')).answer).toMatch(told === 'failed' ? /last run .* failed/ : /last run .* succeeded/)
+  expect((await world.call('tasks.chain', { name: 'x' })).steps).toMatchObject([{ run: first.id }])
 })

@@ -16,6 +16,7 @@ import {
   type HistoryLimits,
   type Notify,
   type RunQuery,
+  type MustStay,
 } from '../types'
 import { CheckpointFile } from './checkpoint'
 import { compact, type Contents } from './compact'
@@ -221,8 +222,8 @@ class JournalHistory implements History, Contents {
     return last && { last, recent }
   }
 
-  prune(limits: HistoryLimits, exists: (taskId: string) => boolean): number[] {
-    const ids = this.pruner.prune(limits, exists)
+  prune(limits: HistoryLimits, exists: (taskId: string) => boolean, mustStay?: MustStay): number[] {
+    const ids = this.pruner.prune(limits, exists, mustStay)
     for (const id of ids) this.dropped.push(id)
     return ids
   }

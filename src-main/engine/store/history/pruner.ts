@@ -1,5 +1,5 @@
 import { isFailure, isLive } from '../../model/run'
-import type { HistoryLimits } from '../types'
+import type { HistoryLimits, MustStay } from '../types'
 import type { RunFacts } from './frame'
 import type { RunIndex, TaskRuns } from './run-index'
 
@@ -23,7 +23,7 @@ export class Pruner {
   }
 
   /** Drops what is past the limits from the index, oldest first, and returns the ids. */
-  prune(limits: HistoryLimits, exists: (taskId: string) => boolean): number[] {
+  prune(limits: HistoryLimits, exists: (taskId: string) => boolean, mustStay?: MustStay): number[] {
     const { index } = this
     const dropped = new Set<number>()
     const taken = new Map<TaskRuns, { runs: number; failures: number }>()
@@ -37,7 +37,7 @@ export class Pruner {
       const isLatest = id === task.ids.at(-1) || id === task.lastStarted || id === task.lastFailure
       const isRare =
         isFailure(status) && 2 * (task.failures - gone.failures) <= (kept ?? task.ids.length - gone.runs - 1)
-      if ((isLatest || isRare) && exists(taskId)) return false
+      if ((isLatest || isRare || mustStay?.(taskId, id)) && exists(taskId)) return false
       taken.set(task, { runs: gone.runs + 1, failures: gone.failures + Number(isFailure(status)) })
       dropped.add(id)
       left.total--
