@@ -40,11 +40,11 @@ const written = computed((): Partial<Plan> => {
   return read.mode === 'manual' && isTimed ? { ...read, mode: 'custom' } : read
 })
 // A plan that is unfinished is in no key yet, so a change to a key that it does not stand for must leave it alone.
-watch(
-  () => JSON.stringify([cron, written.value]),
-  () => (plan.value = { ...plan.value, ...written.value }),
-  { immediate: true },
-)
+watch(() => JSON.stringify([cron, written.value]), showWritten, { immediate: true })
+
+function showWritten(): void {
+  plan.value = { ...plan.value, ...written.value }
+}
 
 const hasTime = computed(() => !['manual', 'minutes', 'hours', 'custom'].includes(plan.value.mode))
 const hasDate = computed(() => plan.value.mode === 'once' || ['days', 'weeks'].includes(plan.value.mode))
@@ -56,10 +56,11 @@ const lacks = computed(() => ({
 const isUnfinished = computed(() => Object.values(lacks.value).includes(true))
 watch(isUnfinished, (value) => emit('unfinished', value))
 
+const showsRate = (): boolean => cron.trim() === '' && planOfRate({ every, from }) !== undefined
 /** What those keys held before the builder's rate took them over. */
 let earlier: Rate = { every: '', from: '' }
 /** The rate is what the builder opened on or made, and not one that stands beside an expression. */
-let ownsRate = cron.trim() === '' && planOfRate({ every, from }) !== undefined
+let ownsRate = showsRate()
 
 function dropRate(): void {
   if (ownsRate && planOfRate({ every, from })) emit('rate', earlier)
@@ -82,13 +83,21 @@ function followTyping(typed: string, rest: string): void {
   }
   typedOver = undefined
 }
-defineExpose({ followTyping, change })
+
+/** As if it had opened on the keys as they now are. */
+function startOver(): void {
+  earlier = { every: '', from: '' }
+  ownsRate = showsRate()
+  typedOver = undefined
+  showWritten()
+}
+defineExpose({ followTyping, change, startOver })
 
 /** What an input holds while that is not valid, such as the year 0020 on the way to 2028. */
 const halfTyped = reactive({ time: '', date: '' })
 
 function change(parts: Partial<Plan>): void {
-  const hadRate = planOfRate({ every, from }) !== undefined && cron.trim() === ''
+  const hadRate = showsRate()
   typedOver = undefined
   plan.value = { ...plan.value, ...parts }
   // A rate takes over `from`, so it starts no earlier than that said.

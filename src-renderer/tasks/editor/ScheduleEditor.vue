@@ -11,7 +11,7 @@ import UiField from '../../ui/UiField.vue'
 import NextTimes from '../NextTimes.vue'
 import { isSame, show } from './draft'
 import { useEditor } from './editor'
-import { CLOCK_KEYS, TIMED_KEYS } from './fields'
+import { CLOCK_KEYS, TIME_KEYS, TIMED_KEYS } from './fields'
 import { FIRST_CRON, partsOfMoment, planOf, planOfRate, type Plan, type Rate } from './plan'
 import ScheduleBuilder from './ScheduleBuilder.vue'
 
@@ -83,7 +83,14 @@ function clearTimes(): void {
   for (const key of CLOCK_KEYS) editor.draft.values[key] = ''
 }
 
-const times = (): object => cloneDeep(pick(editor.draft.values, ['cron', 'dialect', 'from', ...CLOCK_KEYS]))
+const times = ({ values } = editor.draft): object => cloneDeep(pick(values, [...TIME_KEYS, 'from']))
+// Only a merge replaces the draft. What the builder remembers is then about times that are gone.
+watch(
+  () => editor.draft,
+  (merged, before) => isSame(times(merged), times(before)) || builder.value?.startOver(),
+  { flush: 'post' },
+)
+
 /** The times that Custom stood for, and those that a choice in Repeat put in their place. */
 let replaced: { before: object; after: object } | undefined
 watch(

@@ -55,11 +55,12 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
       stored.value = task
     }
   })
-  const clashing = computed(() => (newer.value ? clashes(draft.value, base.value, newer.value) : []))
+  const edits = computed(() => ({ ...draft.value, isPlanUnfinished: isPlanUnfinished.value }))
+  const clashing = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
 
   function takeNewer(winsClashes: boolean): void {
     if (!newer.value) return
-    draft.value = (winsClashes ? rebase : rebaseYielding)(draft.value, base.value, newer.value)
+    draft.value = (winsClashes ? rebase : rebaseYielding)(edits.value, base.value, newer.value)
     stored.value = newer.value
   }
   watch([newer, clashing], () => clashing.value.length === 0 && takeNewer(true), { immediate: true })

@@ -112,3 +112,5 @@ export function keyOf(field: string | undefined): Key | undefined {
 /** Beside `cron`, these make a task run by the clock. */
 export const TIMED_KEYS = ['every', 'delay', 'at'] as const
 export const CLOCK_KEYS = [...TIMED_KEYS, 'initialDelay'] as const
+/** What a choice in Repeat may write. With a rate, it also writes `from`. */
+export const TIME_KEYS: Key[] = ['cron', 'dialect', ...CLOCK_KEYS]

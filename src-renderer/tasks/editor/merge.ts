@@ -4,7 +4,7 @@ import { difference } from 'es-toolkit/array'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import type { FormValue, Pair } from './codecs'
 import { changedKeys, draftOf, editedKeys, fieldsOf, isSame, show, type Draft } from './draft'
-import { CLOCK_KEYS, FIELDS, isFor, KINDS, type Key } from './fields'
+import { FIELDS, isFor, KINDS, TIME_KEYS, type Key } from './fields'
 
 /** Both sides changed a key, or these entries of a map, and not in the same way. */
 export interface Clash {
@@ -17,8 +17,6 @@ interface Merged {
   value: FormValue
   clash?: Omit<Clash, 'key'>
 }
-
-const TIME_KEYS: Key[] = ['cron', 'dialect', ...CLOCK_KEYS]
 
 const nameOf = ([name]: Pair): string => name.trim()
 const entryOf = (rows: Pair[], name: string): Pair | undefined => rows.find((row) => nameOf(row) === name)
@@ -70,8 +68,8 @@ function clashingTimes(draft: Draft, base: TaskFields, theirs: TaskFields): Key[
   const mine = fieldsOf(draft, base)
   const hasRate = [base, mine, theirs].some(({ every }) => every !== undefined)
   const timesIn = (keys: Key[]): Key[] => keys.filter((key) => TIME_KEYS.includes(key) || (hasRate && key === 'from'))
-  const isByBoth = [editedKeys(draft, base), changedKeys(base, theirs)].every((keys) => timesIn(keys).length > 0)
-  return isByBoth ? timesIn(changedKeys(mine, theirs)) : []
+  const isEdited = draft.isPlanUnfinished || timesIn(editedKeys(draft, base)).length > 0
+  return isEdited && timesIn(changedKeys(base, theirs)).length > 0 ? timesIn(changedKeys(mine, theirs)) : []
 }
 
 export function clashes(draft: Draft, base: TaskFields, theirs: TaskFields): Clash[] {

@@ -111,6 +111,24 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     expect(await call('tasks.list')).toMatchObject([{ cron: '30 14 * * FRI' }])
   })
 
+  test('after the times change elsewhere, the builder acts as if it had opened on them', LONG, async () => {
+    const { call, button, field, pane, open, heading } = await openInBrowser()
+    await call('tasks.add', { name: 'x', command: 'true', cron: '0 3 * * MON' })
+    await open('x')
+    await button('Edit').click()
+    await button('Mon').click()
+    await field('At').fill('14:30')
+    await call('tasks.set', { name: 'x', cron: null, every: '3d', from: '2038-02-01 08:00' })
+    await sees(pane, 'Cron expression is now nothing')
+    expect(await field('At').inputValue()).toBe('14:30')
+    await button('Take this change').click()
+    await field('Cron expression').fill('0 5 * * *')
+    await button('Save').click()
+    await heading('x')
+    const { cron, every, from } = await call('tasks.show', { name: 'x' })
+    expect([cron, every, from]).toEqual(['0 5 * * *', undefined, undefined])
+  })
+
   test('a shared variable is not replaced unasked', LONG, async () => {
     const { page, call, button, field, dialog, command } = await openInBrowser()
     await call('vars.set', { name: 'REGION', value: 'north' })
