@@ -51,6 +51,9 @@ function open(run: FoundRun): void {
           {{ noteOf(run) }}
         </span>
         <RunDuration :run="run" class="duration muted" />
+        <span v-if="nameOf && !run.startedAt && run.reason" class="below muted truncate" :title="run.reason">
+          {{ run.reason }}
+        </span>
         <code v-if="run.match !== undefined" class="match truncate" :title="run.match">{{ around(run.match) }}</code>
       </button>
     </li>
@@ -79,6 +82,7 @@ ol {
 .run:hover {
   background: var(--hover);
 }
+.below,
 .match {
   grid-column: 1 / -1;
   margin-top: calc(-1 * var(--space-2));

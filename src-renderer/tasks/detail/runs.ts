@@ -89,7 +89,9 @@ export const useRuns = defineStore('runs', () => {
     const isQueued = history.value?.runs.some(({ status }) => status === 'queued')
     const mayWaitForOther = isQueued && ['run.changed', 'tasks.changed', 'config.changed'].includes(event.type)
     if (mayWaitForOther) tasks.reread([task.value.id])
-    if (mayWaitForOther || (event.type === 'run.changed' && event.run.taskId === task.value.id)) refresh()
+    const isOwn = event.type === 'run.changed' && event.run.taskId === task.value.id
+    // A lower limit prunes the history.
+    if (mayWaitForOther || isOwn || event.type === 'config.changed') refresh()
   })
 
   /** Whether the run on show was picked, or is held while there is a newer one. */
