@@ -984,7 +984,7 @@ export interface Commands {
   }
   /** List the places that alerts go to */
   'channels.list': {
-    input: { locale?: 'en' | 'zh-CN' }
+    input: { stamps?: boolean; locale?: 'en' | 'zh-CN' }
     output: {
       pending: number
       name: string
@@ -993,6 +993,7 @@ export interface Commands {
       output: boolean
       problem?: string
       failingSince?: string
+      stamp?: string
       group?: string
       to?: string
       from?: string
@@ -1007,6 +1008,7 @@ export interface Commands {
       url?: string
       command?: string
       replace?: boolean
+      stamps?: boolean
       locale?: 'en' | 'zh-CN'
       output?: boolean
       group?: string
@@ -1021,6 +1023,7 @@ export interface Commands {
       output: boolean
       problem?: string
       failingSince?: string
+      stamp?: string
       group?: string
       to?: string
       from?: string
@@ -1039,6 +1042,7 @@ export interface Commands {
       output: boolean
       problem?: string
       failingSince?: string
+      stamp?: string
       group?: string
       to?: string
       from?: string

@@ -6,6 +6,7 @@ import type { Engine } from '../engine/engine'
 import { withLastLine, type Alert, type ChannelStatus, type Delivery } from '../engine/model/alert'
 import { taskSchema } from '../engine/model/task'
 import { command } from './command'
+import { stampOf, stampsInput } from './secret-stamps'
 import { locale, time } from './shapes'
 import { iso } from './views'
 
@@ -44,13 +45,19 @@ const channelShape = z.object({
   pending: z.int().describe('how many alerts it is still to get'),
   problem: z.string().optional().describe('why alerts are not reaching it'),
   failingSince: time.optional(),
+  stamp: z.string().optional().describe('for its URL or command, where `stamps` asked for it'),
 })
 
 export type AlertView = z.output<typeof alertShape>
 export type ChannelView = z.output<typeof channelShape>
 
-function channelView({ id: _id, fault, ...channel }: ChannelStatus, locale: Locale): ChannelView {
-  return { ...channel, problem: fault && word(fault.error, locale), failingSince: fault && iso(fault.since) }
+function channelView(
+  { id: _id, target, fault, ...channel }: ChannelStatus,
+  locale: Locale,
+  stamps = false,
+): ChannelView {
+  const stamp = stamps ? stampOf(target) : undefined
+  return { ...channel, problem: fault && word(fault.error, locale), failingSince: fault && iso(fault.since), stamp }
 }
 
 export function alertView(engine: Engine, alert: Alert, locale: Locale = 'en'): AlertView {
@@ -94,9 +101,10 @@ export const alertCommands = {
 
   'channels.list': command({
     summary: 'List the places that alerts go to',
-    input: z.strictObject({ locale }),
+    input: z.strictObject({ stamps: stampsInput, locale }),
     output: z.array(channelShape),
-    run: ({ locale }, { engine }) => engine.channels.list().map((channel) => channelView(channel, locale)),
+    run: ({ stamps, locale }, { engine }) =>
+      engine.channels.list().map((channel) => channelView(channel, locale, stamps)),
   }),
 
   'channels.add': command({
@@ -112,11 +120,12 @@ export const alertCommands = {
         .boolean()
         .default(false)
         .describe('take the place of a channel of this name, and the alerts it is still to get'),
+      stamps: stampsInput,
       locale,
     }),
     output: channelShape,
-    run: async ({ replace, locale, ...fields }, { engine }) =>
-      channelView(await engine.channels.add(fields, { replace }), locale),
+    run: async ({ replace, stamps, locale, ...fields }, { engine }) =>
+      channelView(await engine.channels.add(fields, { replace }), locale, stamps),
   }),
 
   'channels.test': command({

@@ -26,7 +26,7 @@ const EXAMPLES: Record<ChannelKindName, string> = {
   webhook: 'https://example.com/hook',
   command: 'cat >> alerts.jsonl',
 }
-const SHOWN_FIELDS = ['kind', 'group', 'to', 'from', 'output'] as const
+const SAVED_FIELDS = ['kind', 'group', 'to', 'from', 'output', 'stamp'] as const
 
 /** With a `channel`, it replaces that one. */
 const { channel = undefined } = defineProps<{ channel?: ChannelView }>()
@@ -67,8 +67,8 @@ function errorOf(field: string): string | undefined {
 /** A channel has no earlier versions, so a change that was made to it elsewhere is replaced only after a question. */
 async function mayReplace(): Promise<boolean> {
   const then = stored.value
-  const now = then && (await call('channels.list', {})).find(({ name }) => name === then.name)
-  if (!now || isEqual(pick(now, SHOWN_FIELDS), pick(then, SHOWN_FIELDS))) return true
+  const now = then && (await call('channels.list', { stamps: true })).find(({ name }) => name === then.name)
+  if (!now || isEqual(pick(now, SAVED_FIELDS), pick(then, SAVED_FIELDS))) return true
   return feedback.ask({
     title: t('variables.clash', { name: now.name }),
     text: t('channels.clash'),
@@ -92,6 +92,7 @@ async function submit(): Promise<void> {
       kind: kind.value,
       output: output.value,
       replace: isSaved.value,
+      stamps: true,
     })
     typed.name = name
     saved.value = sent

@@ -17,7 +17,7 @@ export const useAlerts = defineStore('alerts', () => {
 
   const answer = useAnswer(() => {
     void changes.value
-    return call('channels.list', { locale: settings.locale })
+    return call('channels.list', { stamps: true, locale: settings.locale })
   })
   /** Undefined until they are known. */
   const channels = computed(() => answer.value.result)

@@ -154,7 +154,7 @@ export class Dispatcher {
     return { locale, zone: scheduler.zone }
   }
 
-  private statusOf({ target: _target, unreadable, ...channel }: StoredChannel): ChannelStatus {
+  private statusOf({ unreadable, ...channel }: StoredChannel): ChannelStatus {
     const fault = this.faults.get(channel.id) ?? (unreadable && { since: this.deps.clock.now(), error: unreadable })
     return { ...channel, pending: this.queues.get(channel.id)?.size ?? 0, fault: fault || undefined }
   }

@@ -106,6 +106,8 @@ export interface Notification {
 }
 
 export interface ChannelStatus extends Channel {
+  /** Its URL or command, sealed. */
+  target: string
   /** How many alerts it is still to get. */
   pending: number
   fault?: ChannelFault

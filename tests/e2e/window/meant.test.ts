@@ -105,6 +105,8 @@ describe.runIf(needs('chromium'))('the window does what was meant', () => {
     await sees(pane, 'Unsaved')
     await field('At').fill('14:30')
     await pane.getByRole('button', { name: /^Zone and calendar/ }).click()
+    await call('tasks.set', { name: 'x', from: '2038-01-01' })
+    await soon(() => field('Not before').inputValue()).toContain('2038-01-01')
     await field('Not before').fill('2038-02-01')
     for (const name of ['Fri', 'Save']) await button(name).click()
     await heading('x')
@@ -427,23 +429,28 @@ describe.runIf(needs('chromium'))('the window says what is so', () => {
     await button('Keep editing').waitFor()
   })
 
-  test('a channel that was changed elsewhere is not replaced unasked', LONG, async () => {
-    const { page, call, button, field } = await openInBrowser()
-    const channel = { name: 'file', kind: 'command', command: 'cat' } as const
-    await call('channels.add', channel)
-    await button('Alerts').click()
-    await button('Change file').click()
-    await call('channels.add', { ...channel, group: 'other', replace: true })
-    await field('Command').fill('cat > /dev/null')
-    await button('Save and send a test').click()
-    await sees(page.locator('body'), 'file was changed elsewhere')
-    expect(await call('channels.list', {})).toMatchObject([{ group: 'other' }])
+  test.each([{ group: 'other' }, { command: 'cat -u' }])(
+    'a channel that got %j elsewhere is not replaced unasked',
+    LONG,
+    async (change) => {
+      const { page, call, button, field } = await openInBrowser()
+      const channel = { name: 'file', kind: 'command', command: 'cat' } as const
+      await call('channels.add', channel)
+      await button('Alerts').click()
+      await button('Change file').click()
+      await call('channels.add', { ...channel, ...change, replace: true })
+      const theirs = await call('channels.list', { stamps: true })
+      await field('Command').fill('cat > /dev/null')
+      await button('Save and send a test').click()
+      await sees(page.locator('body'), 'file was changed elsewhere')
+      expect(await call('channels.list', { stamps: true })).toEqual(theirs)
 
-    await page.route('**/v1/channels.add', (route) => route.abort())
-    await button('Keep my edits').click()
-    await sees(page.getByRole('alert'), 'could not be reached')
-    expect(await page.getByText('The channel is saved').count()).toBe(0)
-  })
+      await page.route('**/v1/channels.add', (route) => route.abort())
+      await button('Keep my edits').click()
+      await sees(page.getByRole('alert'), 'could not be reached')
+      expect(await page.getByText('The channel is saved').count()).toBe(0)
+    },
+  )
 
   test('a range starts at the last tick, though the arrows have opened other rows', LONG, async () => {
     const { page, call, open, heading, row } = await openInBrowser()
