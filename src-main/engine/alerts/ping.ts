@@ -44,6 +44,7 @@ export class Pinger {
   /** For each task whose ping waits to be tried again: gives it up, as a newer one has come. */
   private readonly retries = new Map<string, () => void>()
   private readonly attempts = new Set<Promise<unknown>>()
+  private readonly errors = new Map<string, Text>()
   private readonly closing = closingController()
 
   /** The runs whose start has been reported. A run is running again after a pause. */
@@ -58,6 +59,8 @@ export class Pinger {
     })
     // Only the last attempt is reported, so that a failure that a retry mends alarms nobody.
     deps.events.on('outcome', (run) => this.send(run.taskId, signalOf(run)))
+    // A task may have been renamed, or have lost its ping.
+    deps.events.on('tasks', () => this.errors.forEach((error, taskId) => this.showResult(taskId, error)))
   }
 
   private send(taskId: string, signal: string): void {
@@ -108,8 +111,11 @@ export class Pinger {
   /** It is only shown, not told: the server raises its own alarm when pings stop. */
   private showResult(taskId: string, error: Text | undefined): void {
     const { catalog, notices } = this.deps
-    const task = catalog.get(taskId)?.name
-    const text = error === undefined || task === undefined ? undefined : message('alert.pingFailed', { task, error })
+    const task = catalog.get(taskId)?.task
+    const isShown = error !== undefined && task?.ping !== undefined
+    if (isShown) this.errors.set(taskId, error)
+    else this.errors.delete(taskId)
+    const text = isShown ? message('alert.pingFailed', { task: task.name, error }) : undefined
     notices.set(`ping ${taskId}`, text, { quiet: true })
   }
 

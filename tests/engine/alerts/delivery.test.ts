@@ -179,4 +179,6 @@ test('a ping that hangs delays no run, is tried again, and shows if it never get
   world.network.reply = () => [200, 'OK (not found)']
   await run('backup', 'take 10', 2 * MINUTE)
   expect((await world.call('app.status')).notices).toEqual([expect.stringMatching(/ping of "backup".*not found/)])
+  await world.call('tasks.set', { name: 'backup', ping: null })
+  expect((await world.call('app.status')).notices).toEqual([])
 })
