@@ -1,6 +1,7 @@
 import { StringDecoder } from 'node:string_decoder'
 import type { RunView } from '../commands/shapes'
 import { BelfryError } from '../../src-shared/errors'
+import { lastToStart, RUNS_COMPARED } from '../../src-shared/last-to-start'
 import type { Session } from './session'
 import { print, printOutput, say } from './terminal'
 import { wrongCall, type Outcome } from './verb'
@@ -17,7 +18,7 @@ async function findRun(session: Session, name: string | undefined, id: number | 
     if (run.taskId === task.id) return run
     throw new BelfryError('not-found', `run ${id} is of ${run.task}, not of ${task.name}`, 'run')
   }
-  const [latest] = await session.call('runs.list', { task: name, started: true, limit: 1 })
+  const latest = lastToStart(await session.call('runs.list', { task: name, started: true, limit: RUNS_COMPARED }))
   if (latest) return latest
   throw new BelfryError('unavailable', `${task.name} has not run yet; "belfry why" says why`)
 }

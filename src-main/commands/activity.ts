@@ -22,7 +22,7 @@ export async function activityOf(engine: Engine): Promise<Activity> {
 /** Counts what runs and what fails. After the first look, a run costs the same however many tasks there are. */
 async function watchActivity(engine: Engine): Promise<() => Activity> {
   const { catalog, runs, events, health } = engine
-  const running = new Set(runs.list({ statuses: UNDER_WAY, limit: engine.settings.concurrency }).map(({ id }) => id))
+  const running = new Set(runs.list({ statuses: UNDER_WAY, limit: Infinity }).map(({ id }) => id))
   const failing = new Set<string>()
   const overdue = new Set<string>()
 

@@ -12,7 +12,7 @@ import type { RunStore } from '../runs/run-store'
 import type { SchedulerState, StateTable } from '../runs/scheduler-state'
 import type { DowntimeLog } from '../scheduler/downtime-log'
 import type { Scheduler } from '../scheduler/scheduler'
-import type { Services } from '../scheduler/services'
+import { asFailure, type Services } from '../scheduler/services'
 import type { Snoozes } from '../scheduler/snoozes'
 import type { Catalog, Entry } from '../task/catalog'
 import { linksOf } from '../task/links'
@@ -66,26 +66,31 @@ export class Health {
     this.counted = deps.state.table('expect')
   }
 
-  /** Runs in parallel may end in another order than that of their ids, so the last to end is remembered. */
+  /** Remembers an outcome that the history would not show as the last, or would prune, as that of a failing service. */
   noteOutcome({ id, task }: Entry, run: RunRecord): void {
     if (!VERDICTS.includes(run.status)) return
-    this.deps.state.setFor('verdict', id, task?.overlap === 'parallel' ? run.id : undefined)
+    const { runs, state } = this.deps
+    const isPlain = !task?.keepAlive && runs.list({ taskId: id, limit: 1 })[0]?.id === run.id
+    state.setFor('verdict', id, isPlain ? undefined : run.id)
   }
 
   /** The task's last failure, unless it has succeeded since. A run that is still being tried again has not failed. */
   failureOf(taskId: string): RunRecord | undefined {
     const { runs, queue, catalog, services } = this.deps
     // A service fails by ending again and again, whatever its exit code.
-    if (catalog.get(taskId)?.task?.keepAlive) return runs.get(services.failureOf(taskId) ?? 0)
-    const lastEnded = runs.lastVerdict(taskId)
-    if (lastEnded) return isFailure(lastEnded.status) ? lastEnded : undefined
+    if (catalog.get(taskId)?.task?.keepAlive) {
+      const ended = runs.get(services.failureOf(taskId) ?? 0)
+      return ended && asFailure(ended)
+    }
     const recent = runs.summary(taskId)?.recent
-    if (!recent || recent.find((status) => VERDICTS.includes(status)) === 'succeeded') return undefined
+    const hasSucceeded = recent?.find((status) => VERDICTS.includes(status)) === 'succeeded'
+    if (!recent || (hasSucceeded && !runs.lastVerdict(taskId))) return undefined
     const retries = queue.runsOf(taskId).flatMap(({ record }) => (record.attempt > 1 ? record : []))
     const limit = retries.reduce((count, { attempt }) => count + attempt - 1, 1)
-    const verdict = runs
+    const newest = runs
       .list({ taskId, statuses: VERDICTS, limit })
       .find((run) => !retries.some(({ dueAt, trigger }) => dueAt === run.dueAt && trigger === run.trigger))
+    const verdict = runs.outlasting(newest)
     return verdict && isFailure(verdict.status) ? verdict : undefined
   }
 

@@ -154,14 +154,14 @@ export class RunStore {
     return this.summary(taskId)?.last
   }
 
-  /** The parallel run that ended after `run` did, else `run`. */
+  /** The older run that ended after `run` did, as one in parallel or one that was held up may. Else `run`. */
   outlasting(run: RunRecord | undefined): RunRecord | undefined {
     if (run?.endedAt === undefined) return run
     const last = this.lastVerdict(run.taskId)
     return (last?.endedAt ?? 0) > run.endedAt ? last : run
   }
 
-  /** For a task whose runs may overlap: the last to succeed or fail, which their ids do not tell. */
+  /** The task's last run to succeed or fail, where a newer record stood by then, so that the ids do not tell. */
   lastVerdict(taskId: string): RunRecord | undefined {
     const id = this.state.get<number>('verdict', taskId)
     const run = id === undefined ? undefined : this.get(id)

@@ -13,6 +13,11 @@ const BACKOFF = { first: 100, longest: MINUTE }
 /** This many ends in a row, each before it was stable, are a failure. */
 const QUICK_ENDS_TO_FAIL = 5
 
+/** The run with which a service failed, though it may have exited with 0. */
+export function asFailure(run: RunRecord): RunRecord {
+  return isFailure(run.status) ? run : { ...run, status: 'failed', cause: { kind: 'exit', code: run.exitCode ?? 0 } }
+}
+
 /** Kept across restarts of Belfry, for a service whose last run ended too soon. */
 interface Trouble {
   quickEnds: number
@@ -121,8 +126,7 @@ export class Services {
     const { restarts, stopped } = this.statusOf(taskId)
     this.statuses.set(taskId, { restarts: restarts + 1, stopped })
     this.ensure(taskId, quickEnds > 0 ? Math.min(BACKOFF.first * 2 ** (quickEnds - 1), BACKOFF.longest) : 0)
-    if (!fails) return undefined
-    return isFailure(status) ? run : { ...run, status: 'failed', cause: { kind: 'exit', code: run.exitCode ?? 0 } }
+    return fails ? asFailure(run) : undefined
   }
 
   /** Sees whether a service that was in trouble stays up. One that had failed has then recovered. */

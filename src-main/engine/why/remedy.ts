@@ -1,6 +1,6 @@
+import { lastToStart, RUNS_COMPARED } from '../../../src-shared/last-to-start'
 import { message, type Message, type Param } from '../../../src-shared/messages/message'
-import { singleQuoted } from '../../../src-shared/shell'
-import { quoteWord } from '../../../src-shared/shell'
+import { quoteWord, singleQuoted } from '../../../src-shared/shell'
 import type { RunRecord } from '../model/run'
 import type { Task } from '../model/task'
 import type { RunStore } from '../runs/run-store'
@@ -51,9 +51,9 @@ function overlapRemedy(earlier: RunRecord | undefined, task: Task, name: string)
 }
 
 /** What `belfry logs` takes to print the log of `run`. A name alone stands for the latest run that started. */
-function logOf({ id, taskId }: RunRecord, name: string, runs: RunStore): { name: string } {
-  const [latest] = runs.list({ taskId, started: true, limit: 1 })
-  return { name: latest && latest.id > id ? `${name} --run ${id}` : name }
+function logOf({ id, taskId, startedAt }: RunRecord, name: string, runs: RunStore): { name: string } {
+  const latest = lastToStart(runs.list({ taskId, started: true, limit: RUNS_COMPARED }))
+  return { name: startedAt !== undefined && latest?.id !== id ? `${name} --run ${id}` : name }
 }
 
 /** A name as it is typed in a shell. Letters of any script go bare, to be read easily. */

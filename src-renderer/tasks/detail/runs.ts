@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { RunView } from '../../../src-main/commands/shapes'
+import { lastToStart } from '../../../src-shared/last-to-start'
 import { call, onEvent } from '../../api'
 import { useSettings } from '../../state/settings'
 import { useEngine } from '../../state/engine'
@@ -10,6 +11,8 @@ import { paced } from '../../ui/paced'
 import { wasTried } from '../../runs/run'
 
 const PAGE = 50
+
+const latestOf = (runs: RunView[]): RunView | undefined => lastToStart(runs.filter(wasTried))
 
 interface Reading {
   taskId: string
@@ -59,7 +62,7 @@ export const useRuns = defineStore('runs', () => {
     try {
       const runs = await call('runs.list', { task: name, limit: wanted + 1, locale })
       next.history = { runs: runs.slice(0, wanted), hasMore: runs.length > wanted }
-      let run = id === undefined ? runs.find(wasTried) : await call('runs.show', { id, locale })
+      let run = id === undefined ? latestOf(runs) : await call('runs.show', { id, locale })
       run ??= current?.startedAt
         ? current
         : (await call('runs.list', { task: name, limit: 1, started: true, locale }))[0]
@@ -97,7 +100,8 @@ export const useRuns = defineStore('runs', () => {
   /** Whether the run on show was picked, or is held while there is a newer one. */
   const isBehind = computed(
     () =>
-      picked.value !== undefined || (held.value !== undefined && held.value !== history.value?.runs.find(wasTried)?.id),
+      picked.value !== undefined ||
+      (held.value !== undefined && held.value !== latestOf(history.value?.runs ?? [])?.id),
   )
 
   return { history, output, error, picked, held, isBehind, showMore: (): number => (limit.value += PAGE) }

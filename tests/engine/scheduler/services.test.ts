@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { activityOf } from '../../../src-main/commands/activity'
 import { HOUR, MINUTE, SECOND, World } from '../support/world'
 
 async function withService(command = 'take 1e9', fields = {}) {
@@ -66,6 +67,21 @@ describe('a service', () => {
     await world.pass(2 * MINUTE)
     expect(outcomes).toEqual(['failed', 'succeeded'])
     expect(await world.call('tasks.show', { name: 'svc' })).toMatchObject({ failure: null })
+  })
+
+  test('that keeps exiting with 0 reads as failed, however little history is kept', async () => {
+    const world = await withService('take 10')
+    await world.call('config.set', { key: 'historyPerTask', value: 2 })
+    await world.pass(10 * MINUTE)
+    expect(await world.call('tasks.show', { name: 'svc' })).toMatchObject({ failure: { status: 'failed' } })
+  })
+
+  test('counts as running, however low the limit on runs at once', async () => {
+    const world = await withService()
+    await world.add('other', { keepAlive: true, command: 'take 1e9' })
+    await world.call('config.set', { key: 'concurrency', value: 1 })
+    await world.pass(SECOND)
+    expect(await activityOf(world.engine)).toMatchObject({ running: 2 })
   })
 
   test('has a why that says how it ended, and when it starts again', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { lastToStart } from '../../../src-shared/last-to-start'
 import { notFound } from '../../../src-main/engine/actions/faults'
 import { remedyFor } from '../../../src-main/engine/why/remedy'
 import { word } from '../../../src-shared/messages/message'
@@ -319,4 +320,24 @@ test.each([
   expect((await world.call('tasks.show', { name: 'x' })).failure?.id).toBe(failure?.id)
   expect((await world.why('x')).answer).toMatch(told === 'failed' ? /last run .* failed/ : /last run .* succeeded/)
   expect((await world.call('tasks.chain', { name: 'x' })).steps).toMatchObject([{ run: first.id }])
+})
+
+test.each([
+  ['take 10', 'take 10 exit 1', 'failed'],
+  ['take 10 exit 1', 'take 10', 'succeeded'],
+])('a held run that is overtaken by hand has the last word: %s, then %s', async (byHand, later, status) => {
+  const world = await World.started()
+  await world.add('x', { at: '2027-01-04 08:01', command: byHand })
+  await world.call('tasks.snooze', { name: 'x', for: '10m' })
+  await world.pass(2 * MINUTE)
+  const [held] = await world.call('runs.list', {})
+  await world.call('runs.start', { task: 'x' })
+  await world.pass(MINUTE)
+  await world.call('tasks.set', { name: 'x', command: later })
+  await world.pass(10 * MINUTE)
+  const { failure, lastRun } = await world.call('tasks.show', { name: 'x' })
+  expect(lastRun).toMatchObject({ id: held.id, status })
+  expect(failure?.id).toBe(status === 'failed' ? held.id : undefined)
+  expect((await world.why('x')).run).toBe(held.id)
+  expect(lastToStart(await world.call('runs.list', {}))?.id).toBe(held.id)
 })
