@@ -60,11 +60,16 @@ async function change(work: Promise<unknown>): Promise<boolean> {
 async function edit(variable: VariableView): Promise<void> {
   if (hasInput.value && !(await mayDiscard())) return
   const { name, value, secret } = (opened.value = variable)
+  error.value = undefined
   // Only a secret is fixed as one, or a plain value would make plain whichever variable is named next.
   Object.assign(form, { name, value: secret ? '' : value, secret: secret || undefined })
+  await focus(1)
+}
+
+async function focus(field: number): Promise<void> {
   // The value's control may be about to change, with the number of its lines.
   await nextTick()
-  fields.value?.querySelectorAll<HTMLElement>('.input')[1]?.focus()
+  fields.value?.querySelectorAll<HTMLElement>('.input')[field]?.focus()
 }
 
 /** A variable has no earlier versions, so one is replaced without a question only as it was when it was opened. */
@@ -88,6 +93,7 @@ async function save(): Promise<void> {
   // What was typed during a slow save stays.
   if (name.value !== sent.name || form.value !== sent.value) return
   Object.assign(form, { name: '', value: '', secret: undefined })
+  await focus(0)
 }
 
 async function remove({ name }: VariableView): Promise<void> {

@@ -188,6 +188,14 @@ describe('a change made elsewhere', () => {
     expect(fieldsOf(rebase(draft, old, theirs), theirs)).toEqual(fieldsOf(draft, old))
   })
 
+  test.each([
+    [{ function: 'go' }, {}],
+    [{}, { function: 'go' }],
+  ])('from %j to %j leaves the arguments as they are', (...sides) => {
+    const [old, theirs] = sides.map((side) => ({ name: 'a', enabled: true, script: '/m.mjs', args: ['42'], ...side }))
+    expect(fieldsOf(rebase(draftOf(old), old, theirs), theirs)).toEqual(theirs)
+  })
+
   test('that is taken replaces only what clashes', () => {
     const old = { ...base, env: { A: '1', B: '1', C: '1' } }
     const env = Object.entries({ A: 'mine', B: 'mine', C: 'mine' })

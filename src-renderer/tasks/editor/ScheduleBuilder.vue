@@ -40,11 +40,11 @@ const written = computed((): Partial<Plan> => {
   return read.mode === 'manual' && isTimed ? { ...read, mode: 'custom' } : read
 })
 // A plan that is unfinished is in no key yet, so a change to a key that it does not stand for must leave it alone.
-watch(() => JSON.stringify([cron, written.value]), showWritten, { immediate: true })
-
-function showWritten(): void {
-  plan.value = { ...plan.value, ...written.value }
-}
+watch(
+  () => JSON.stringify([cron, written.value]),
+  () => (plan.value = { ...plan.value, ...written.value }),
+  { immediate: true },
+)
 
 const hasTime = computed(() => !['manual', 'minutes', 'hours', 'custom'].includes(plan.value.mode))
 const hasDate = computed(() => plan.value.mode === 'once' || ['days', 'weeks'].includes(plan.value.mode))
@@ -89,7 +89,7 @@ function startOver(): void {
   earlier = { every: '', from: '' }
   ownsRate = showsRate()
   typedOver = undefined
-  showWritten()
+  plan.value = { ...defaultPlan(new Date()), ...written.value }
 }
 defineExpose({ followTyping, change, startOver })
 

@@ -83,14 +83,15 @@ function clearTimes(): void {
   for (const key of CLOCK_KEYS) editor.draft.values[key] = ''
 }
 
-const times = ({ values } = editor.draft): object => cloneDeep(pick(values, [...TIME_KEYS, 'from']))
 // Only a merge replaces the draft. What the builder remembers is then about times that are gone.
 watch(
   () => editor.draft,
-  (merged, before) => isSame(times(merged), times(before)) || builder.value?.startOver(),
+  (merged, before) =>
+    TIME_KEYS.every((key) => isSame(merged.values[key], before.values[key])) || builder.value?.startOver(),
   { flush: 'post' },
 )
 
+const times = (): object => cloneDeep(pick(editor.draft.values, [...TIME_KEYS, 'from']))
 /** The times that Custom stood for, and those that a choice in Repeat put in their place. */
 let replaced: { before: object; after: object } | undefined
 watch(

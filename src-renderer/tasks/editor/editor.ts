@@ -1,4 +1,4 @@
-import { createInjectionState, watchDebounced } from '@vueuse/core'
+import { createInjectionState, watchDebounced, watchThrottled } from '@vueuse/core'
 import { cloneDeep } from 'es-toolkit/object'
 import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
@@ -8,6 +8,7 @@ import type { TaskFields } from '../../../src-main/engine/model/task'
 import { ApiError, call } from '../../api'
 import { useNavigation } from '../../navigation/store'
 import { useEngine } from '../../state/engine'
+import { useEventCount } from '../../state/event-count'
 import { useFeedback } from '../../ui/feedback'
 import { TYPING_MS } from '../../ui/paced'
 import { useUnloadGuard } from '../../ui/unsaved'
@@ -107,11 +108,9 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     debounce: TYPING_MS,
   })
   if (opened?.problem) void check()
-  // The fault may be that the engine was gone.
-  watch(
-    () => engine.epoch,
-    () => fault.value && check(),
-  )
+  // The fault may lie outside the form: the engine was gone, a name was taken, or a task or variable was missing.
+  const outsideChanges = useEventCount(({ type }) => type === 'tasks.changed' || type === 'vars.changed')
+  watchThrottled([() => engine.epoch, outsideChanges], () => fault.value && check(), { throttle: TYPING_MS })
 
   /** Asks before a save that drops what the form cannot show. */
   async function mayDropStrays(task: TaskFields): Promise<boolean> {

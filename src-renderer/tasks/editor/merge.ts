@@ -1,10 +1,10 @@
 // A three-way merge of the user's edits with a version of the task that was saved elsewhere meanwhile.
 
-import { difference } from 'es-toolkit/array'
+import { difference, union } from 'es-toolkit/array'
 import type { TaskFields } from '../../../src-main/engine/model/task'
 import type { FormValue, Pair } from './codecs'
 import { changedKeys, draftOf, editedKeys, fieldsOf, isSame, show, type Draft } from './draft'
-import { FIELDS, isFor, KINDS, TIME_KEYS, type Key } from './fields'
+import { FIELDS, isFor, KEYS, KINDS, TIME_KEYS, type Key } from './fields'
 
 /** Both sides changed a key, or these entries of a map, and not in the same way. */
 export interface Clash {
@@ -91,7 +91,9 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
   const theirKind = draftOf(theirs).kind
   const kind = needsOwnKind(edited, theirs) ? draft.kind : theirKind
   const values = { ...draft.values }
-  for (const key of difference(changedKeys(base, theirs), clashingTimes(draft, base, theirs))) {
+  // A value that stays may be written another way, as an argument is for a function.
+  const redrawn = KEYS.filter((key) => !isSame(show(base, key), show(theirs, key)))
+  for (const key of difference(union(changedKeys(base, theirs), redrawn), clashingTimes(draft, base, theirs))) {
     // What went only because their kind has no use for it stays with the user's kind.
     if (kind !== theirKind && !isFor(theirKind, key)) continue
     values[key] = edited.includes(key)

@@ -46,6 +46,19 @@ describe.runIf(needs('chromium'))('the window shows nothing that is out of date'
     await sees(dialog, 'one-2')
   })
 
+  test('a refusal in the editor goes once its cause has gone', LONG, async () => {
+    const { call, button, field, pane, open } = await openInBrowser()
+    for (const name of ['a', 'b']) await call('tasks.add', { name, command: 'true' })
+    await open('a')
+    await button('Edit').click()
+    await field('Name').fill('b')
+    await button('Save').click()
+    const refusal = pane.getByText(/already/)
+    await refusal.waitFor()
+    await call('tasks.remove', { names: ['b'] })
+    await soon(() => refusal.count()).toBe(0)
+  })
+
   test('a slow answer is said to be awaited, and the last one does not stand for it', LONG, async () => {
     const { page, call, dialog, field, pane, list, open, button } = await openInBrowser()
     await call('tasks.add', { name: 'bad', command: 'false' })
