@@ -58,7 +58,7 @@ export const taskShape = taskSchema.extend({
   schedule: z.string().describe('when it runs, in words'),
   next: time.nullable(),
   current: runShape.nullable().describe('the run that is under way, else the first that is queued'),
-  lastRun: runShape.nullable().describe('its newest run, or an older one that ended after it'),
+  lastRun: runShape.nullable().describe('its newest run, or an older one that succeeded or failed after it'),
   snoozedUntil: time.optional().describe('until then, only a run by hand starts'),
   service: z
     .object({ restarts: z.int(), stopped: z.boolean().describe('`runs.stop` has it kept down') })

@@ -201,6 +201,47 @@ test.runIf(needs('age', 'script', 'tar'))('age and tar are enough to get a secre
   expect(JSON.parse(tasks).fields.secrets).toEqual({ PW: { 'belfry-secret': 'own-secret' } })
 })
 
+test('a running Belfry restores the past of a service, the round of a chain and which run ended last', async () => {
+  const [old, fresh] = [machine(), machine()]
+  const file = join(tempFolder(), 'belfry.age')
+  await old.serve()
+  const { call } = old.belfry.api
+  const runsOf = ({ belfry }: typeof old, task: string) => belfry.api.call('runs.list', { task })
+  const statusOf = (task: string) => expect.poll(async () => (await runsOf(old, task))[0]?.status, PATIENTLY)
+  await call('tasks.add', { name: 'svc', command: 'sleep 600', keepAlive: true })
+  await statusOf('svc').toBe('running')
+  await call('runs.restart', { task: 'svc' })
+  const gate = join(tempFolder(), 'gate')
+  await call('tasks.add', {
+    name: 'both',
+    command: `until [ -e ${gate} ]; do sleep 0.1; done; false`,
+    overlap: 'parallel',
+  })
+  await call('runs.start', { task: 'both' })
+  await statusOf('both').toBe('running')
+  await call('tasks.set', { name: 'both', command: 'true' })
+  await old.json('run', 'both')
+  writeFileSync(gate, '')
+  await expect
+    .poll(() => call('tasks.show', { name: 'both' }), PATIENTLY)
+    .toMatchObject({ failure: { status: 'failed' } })
+  await call('tasks.add', { name: 'dump', command: 'true' })
+  await call('tasks.add', { name: 'zip', command: 'true', after: 'dump' })
+  await call('runs.start', { task: 'dump' })
+  await statusOf('zip').toBe('succeeded')
+  const { runs } = await old.json('backup', 'create', file)
+
+  // This run moves the ids of those that are restored.
+  await fresh.serve()
+  await fresh.json('add', 'trial', '--command', 'true')
+  await fresh.json('run', 'trial')
+  expect(await fresh.json('backup', 'restore', file, '--replace')).toMatchObject({ runs })
+  expect((await runsOf(fresh, 'svc')).map(({ status }) => status)).toEqual(['waiting', 'stopped'])
+  expect(await fresh.json('show', 'both')).toMatchObject({ failure: { status: 'failed' } })
+  const { steps } = await fresh.belfry.api.call('tasks.chain', { name: 'zip' })
+  expect(steps.map(({ status }) => status)).toEqual(['succeeded', 'succeeded'])
+})
+
 test('an export says ~/, and applies on another machine, where its secrets need typing in', async () => {
   const [old, fresh] = [machine(), machine()]
   await old.json(

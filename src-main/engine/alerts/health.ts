@@ -56,7 +56,7 @@ interface Counted {
 const NEVER: Assessment = { until: Infinity }
 
 /** A run that was skipped or stopped says nothing of whether its task works. */
-const VERDICTS = RUN_STATUSES.filter((status) => status === 'succeeded' || isFailure(status))
+export const VERDICTS = RUN_STATUSES.filter((status) => status === 'succeeded' || isFailure(status))
 
 /** Whether a task is failing or overdue, worked out from the engine's records. The window, `why` and alerts ask here. */
 export class Health {

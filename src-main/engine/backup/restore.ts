@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { BelfryError } from '../../../src-shared/errors'
 import { listOf } from '../../../src-shared/list'
@@ -10,20 +9,17 @@ import { probePaths } from '../machine/path-probe'
 import { PATH_KEYS } from '../model/paths'
 import { mapSecrets, secretsOf } from '../model/secret'
 import { settingsSchema } from '../model/settings'
-import { isFailure, type RunRecord } from '../model/run'
 import type { NamedFields } from '../model/version'
 import type { ClockChanges } from '../scheduler/clock-changes'
 import type { DowntimeLog } from '../scheduler/downtime-log'
 import type { Loop } from '../scheduler/loop'
-import type { History, NamedRecord } from '../store/types'
+import type { NamedRecord } from '../store/types'
 import { fromTexts, holdsSecrets, type Contents } from './contents'
-import { countsOf, RECORD_KINDS, type Counts, type CreateDependencies } from './create'
+import { countsOf, RECORD_KINDS, type Counts } from './create'
 import { NewHome } from './new-home'
+import { reserveRuns, saveRuns, type RunDependencies } from './restore-runs'
 
-const RUNS_AT_ONCE = 500
-
-interface Dependencies extends CreateDependencies {
-  history: History
+interface Dependencies extends RunDependencies {
   downtime: DowntimeLog
   clockChanges: ClockChanges
   loop: Loop
@@ -55,12 +51,14 @@ export function restoreBackup(
     if (needsKey) await inSlices(fromTexts(file, texts))
     const contents = await inSlices(fromTexts(file, texts, needsKey ? await vault.sealer() : String))
     const home = new NewHome(contents.userHome, homedir())
+    // Before the tasks are saved, or a service's waiting start would count as older than its past.
+    const arrivals = await reserveRuns(deps, contents)
     const setAside = await whilePaused(deps, () => saveTasks(deps, contents, home, refuseToReplace))
     saveSettings(deps, contents)
-    const runs = await saveRuns(deps, contents)
+    await saveRuns(deps, arrivals)
     const missing = await missingPaths(deps)
     const commandsToCheck = await inSlices(tasksInDoubt(contents, home))
-    return { ...countsOf(contents), runs, setAside, missing, commandsToCheck }
+    return { ...countsOf(contents), runs: arrivals.fresh.length, setAside, missing, commandsToCheck }
   })
 }
 
@@ -164,39 +162,4 @@ function saveSettings({ settings }: Dependencies, contents: Contents): void {
     const isValid = settingsSchema.safeParse({ [key]: value }).success
     if (value !== undefined && value !== current && isValid) settings.set(key, value === defaults[key] ? null : value)
   }
-}
-
-/** The backup's runs that this history never had. One that has gone on since the backup may have pruned its oldest. */
-function* freshRuns({ runs }: Dependencies, contents: Contents): Work<RunRecord[]> {
-  const keyOf = ({ taskId, trigger, dueAt, attempt }: RunRecord): string => [taskId, trigger, dueAt, attempt].join()
-  // Failures outlast other runs, so each kind has its own oldest.
-  const kindOf = ({ taskId, status }: RunRecord): string => [taskId, isFailure(status)].join()
-  const own = yield* runs.listAll({ limit: Infinity })
-  const known = yield* setOf(own, keyOf)
-  const oldest = yield* keyBy(own, kindOf)
-  const newer = yield* filter(own, ({ dueAt }) => dueAt > contents.createdAt)
-  const goneOn = yield* setOf(newer, ({ taskId }) => taskId)
-  const mayBePruned = (run: RunRecord): boolean =>
-    goneOn.has(run.taskId) && run.dueAt < (oldest.get(kindOf(run))?.dueAt ?? Infinity)
-  return yield* filter(contents.runs, (run) => !known.has(keyOf(run)) && !mayBePruned(run))
-}
-
-/** A run keeps its id if this folder has not used that yet. */
-async function saveRuns(deps: Dependencies, contents: Contents): Promise<number> {
-  const { archive, history, runs } = deps
-  const fresh = await inSlices(freshRuns(deps, contents))
-  const [first, last] = [fresh[0], fresh.at(-1)]
-  if (!first || !last) return 0
-  const shift = runs.reserveIds(first.id, last.id)
-  for (let at = 0; at < fresh.length; at += RUNS_AT_ONCE) {
-    const batch: RunRecord[] = []
-    for (const { origins: _ids, logBytes, ...run } of fresh.slice(at, at + RUNS_AT_ONCE)) {
-      const id = run.id + shift
-      const isLogGone = !!logBytes && !(await archive.adoptLog(run.id, id))
-      batch.push({ ...run, id, ...(isLogGone ? { isLogGone } : { logBytes }) })
-    }
-    history.write({ runs: batch, notes: [] })
-    await nextTurn()
-  }
-  return fresh.length
 }

@@ -1,4 +1,5 @@
 import { BelfryError } from '../../../src-shared/errors'
+import { lastToStart, RUNS_COMPARED } from '../../../src-shared/last-to-start'
 import { message } from '../../../src-shared/messages/message'
 import type { Work } from '../../slices'
 import { factsOf } from '../store/history/frame'
@@ -152,6 +153,10 @@ export class RunStore {
 
   latest(taskId: string): RunRecord | undefined {
     return this.summary(taskId)?.last
+  }
+
+  lastStarted(taskId: string): RunRecord | undefined {
+    return lastToStart(this.list({ taskId, started: true, limit: RUNS_COMPARED }))
   }
 
   /** The older run that ended after `run` did, as one in parallel or one that was held up may. Else `run`. */

@@ -265,7 +265,7 @@ export function explain(engine: Sources, entry: Entry, locale: Locale): Explanat
   // Of a wait to start again, what matters is how the run before it ended.
   const again = live && nextTry(live.record, subject)
   const current = again || (live && isInherited(live)) ? undefined : live && engine.queue.withLiveCause(live.record)
-  const run = current ?? engine.runs.outlasting(engine.runs.list({ taskId: entry.id, started: true, limit: 1 })[0])
+  const run = current ?? engine.runs.outlasting(engine.runs.lastStarted(entry.id))
   const blocked = obstacle(subject)
   // A service has no due times to miss.
   const lapsed = task.keepAlive ? undefined : lapse(runs, subject)

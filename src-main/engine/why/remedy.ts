@@ -1,4 +1,3 @@
-import { lastToStart, RUNS_COMPARED } from '../../../src-shared/last-to-start'
 import { message, type Message, type Param } from '../../../src-shared/messages/message'
 import { quoteWord, singleQuoted } from '../../../src-shared/shell'
 import type { RunRecord } from '../model/run'
@@ -52,8 +51,7 @@ function overlapRemedy(earlier: RunRecord | undefined, task: Task, name: string)
 
 /** What `belfry logs` takes to print the log of `run`. A name alone stands for the latest run that started. */
 function logOf({ id, taskId, startedAt }: RunRecord, name: string, runs: RunStore): { name: string } {
-  const latest = lastToStart(runs.list({ taskId, started: true, limit: RUNS_COMPARED }))
-  return { name: startedAt !== undefined && latest?.id !== id ? `${name} --run ${id}` : name }
+  return { name: startedAt !== undefined && runs.lastStarted(taskId)?.id !== id ? `${name} --run ${id}` : name }
 }
 
 /** A name as it is typed in a shell. Letters of any script go bare, to be read easily. */
