@@ -5,7 +5,7 @@ import { TASK_KEYS } from '../../src-shared/task/keys'
 import { parseTask } from '../../src-main/engine/task/parse'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, repeatedName } from '../../src-renderer/tasks/editor/draft'
 import { FOLDS, keyOf, KEYS, KINDS } from '../../src-renderer/tasks/editor/fields'
-import { clashes as clashesOf, rebase, rebaseYielding } from '../../src-renderer/tasks/editor/merge'
+import { clashes as clashesOf, rebase, settle } from '../../src-renderer/tasks/editor/merge'
 import { strayKeys } from '../../src-renderer/tasks/editor/strays'
 
 const TASKS = [
@@ -143,6 +143,9 @@ describe('a change made elsewhere', () => {
   const base = { name: 'a', enabled: true, command: 'x', timeout: '1s' }
   const clashes = (...sides: Parameters<typeof clashesOf>) =>
     clashesOf(...sides).flatMap(({ key, entries }) => entries?.map((entry) => `${key}.${entry}`) ?? key)
+
+  const rebaseYielding = (...sides: Parameters<typeof rebase>) =>
+    settle(rebase(...sides), clashesOf(...sides), draftOf(sides[2]))
 
   test('to other keys is taken in', () => {
     const [draft, theirs] = [edit(base, { group: 'mine' }), { name: 'b', enabled: false, script: '/s' }]

@@ -53,6 +53,11 @@ const theirs = computed(() =>
 </template>
 
 <style scoped>
+/* A long command must not push the buttons out of sight. */
+p:has(code) {
+  max-height: 4lh;
+  overflow: auto;
+}
 .notes:has(*) {
   flex: none;
   max-height: 40%;

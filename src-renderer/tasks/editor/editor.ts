@@ -1,4 +1,5 @@
 import { createInjectionState, watchDebounced, watchThrottled } from '@vueuse/core'
+import { differenceBy, unionBy } from 'es-toolkit/array'
 import { cloneDeep } from 'es-toolkit/object'
 import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
@@ -17,7 +18,7 @@ import type { Pair } from './codecs'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName, show } from './draft'
 import { faultOf, type Fault } from './fault'
 import { KINDS, type Key } from './fields'
-import { clashes, rebase, rebaseYielding, typedSince } from './merge'
+import { clashes, rebase, settle, typedSince, type Clash } from './merge'
 import { useSchedulePreview } from './preview'
 import { strayKeys } from './strays'
 
@@ -57,14 +58,30 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     }
   })
   const edits = computed(() => ({ ...draft.value, isPlanUnfinished: isPlanUnfinished.value }))
-  const clashing = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
+  /** One that has been shown stays until it is answered, or a field that is retyped would be filled in under the caret. */
+  const clashing = shallowRef<Clash[]>([])
+  const present = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
 
   function takeNewer(winsClashes: boolean): void {
     if (!newer.value) return
-    draft.value = (winsClashes ? rebase : rebaseYielding)(edits.value, base.value, newer.value)
+    const merged = rebase(edits.value, base.value, newer.value)
+    draft.value = winsClashes
+      ? settle(
+          merged,
+          differenceBy(clashing.value, present.value, ({ key }) => key),
+          draft.value,
+        )
+      : settle(merged, clashing.value, draftOf(newer.value))
     stored.value = newer.value
   }
-  watch([newer, clashing], () => clashing.value.length === 0 && takeNewer(true), { immediate: true })
+  watch(
+    [() => newer.value?.revision, present],
+    ([revision], [before]) => {
+      clashing.value = unionBy(present.value, revision === before ? clashing.value : [], ({ key }) => key)
+      if (clashing.value.length === 0) takeNewer(true)
+    },
+    { immediate: true },
+  )
 
   /** What the engine could not see: a name that a map holds twice, a number's lost digits, and which kind of task was meant. */
   function faultInForm(): Fault | undefined {

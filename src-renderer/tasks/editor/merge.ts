@@ -103,19 +103,18 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
   return { kind, values }
 }
 
-/** `rebase`, where the other side wins each clash. */
-export function rebaseYielding(draft: Draft, base: TaskFields, theirs: TaskFields): Draft {
-  const merged = rebase(draft, base, theirs)
-  const other = draftOf(theirs)
-  for (const { key, entries } of clashes(draft, base, theirs)) {
+/** `merged`, with what `winner` has for each of `clashes`. */
+export function settle(merged: Draft, clashes: Clash[], winner: Draft): Draft {
+  const settled = { kind: merged.kind, values: { ...merged.values } }
+  for (const { key, entries } of clashes) {
     const rowsOf = ({ values }: Draft, isClashing: boolean): Pair[] =>
       (values[key] as Pair[]).filter(
         (row) => entries?.some((name) => [nameOf(row), row[2]].includes(name)) === isClashing,
       )
-    merged.values[key] = entries ? [...rowsOf(merged, false), ...rowsOf(other, true)] : other.values[key]
-    if (KINDS.some((kind) => kind === key)) merged.kind = other.kind
+    settled.values[key] = entries ? [...rowsOf(merged, false), ...rowsOf(winner, true)] : winner.values[key]
+    if (KINDS.some((kind) => kind === key)) settled.kind = winner.kind
   }
-  return merged
+  return settled
 }
 
 /** What was typed while `sent` was being saved, on top of the task as it was saved. */

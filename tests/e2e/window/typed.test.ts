@@ -39,6 +39,19 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     expect(await runToEnd({ call }, 'a')).toMatchObject({ status: 'succeeded' })
   })
 
+  test('stays as it is typed while a clash waits for its answer', LONG, async () => {
+    const { call, button, field, pane, save, stored } = await editing({ command: 'echo a' }, /^Environment/)
+    await field('Command').fill('echo a -v')
+    await call('tasks.set', { name: 'a', command: 'echo other' })
+    await sees(pane, 'Command is now')
+    await field('Command').fill('echo a')
+    await button('Keep my edits').click()
+    await field('Command').press('End')
+    await field('Command').pressSequentially(' -q')
+    await save()
+    expect(await stored()).toMatchObject({ command: 'echo a -q' })
+  })
+
   test('has no empty secret, which would wipe the stored one', LONG, async () => {
     const task = { command: 'true', env: { A: '1' }, secrets: { K: 'first-value' } }
     const { button, field, pane } = await editing(task, /^Environment/)
