@@ -42,7 +42,7 @@ test.runIf(needs('sqlite3'))(
     }
     await belfry.json(['add', 'next', '--command', command, '--after', 'once', '--overlap', 'queue'])
 
-    const flaky = `${command}; exit $((BELFRY_RUN % 2))`
+    const flaky = `${command}; exit $(($(grep -c ^flaky '${witness}') % 2))`
     await belfry.json(['add', 'flaky', '--command', flaky, '--after', 'once', '--overlap', 'queue'])
     await belfry.json(['add', 'silent', '--command', 'true', '--expect', '1s'])
     // The webhook is down in some of the engine's lives. An alert that it reads may still be followed by a kill.
@@ -88,6 +88,8 @@ test.runIf(needs('sqlite3'))(
 
     isDown = false
     await belfry.serve()
+    // On a busy machine, few runs get to their end between the kills.
+    await vi.waitUntil(() => [...received.values()].filter(({ task }) => task === 'flaky').length > 1, PATIENTLY)
     await api.call('tasks.disable', { names: Object.keys(timed) })
     await expect
       .poll(() => api.call('runs.list', { statuses: ['queued', 'waiting', 'running'] }), PATIENTLY)
