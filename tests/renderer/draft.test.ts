@@ -142,7 +142,7 @@ describe('typed values', () => {
 describe('a change made elsewhere', () => {
   const base = { name: 'a', enabled: true, command: 'x', timeout: '1s' }
   const clashes = (...sides: Parameters<typeof clashesOf>) =>
-    clashesOf(...sides).flatMap(({ key, entries }) => entries?.map((entry) => `${key}.${entry}`) ?? key)
+    clashesOf(...sides).map(({ key, entry }) => (entry ? `${key}.${entry}` : key))
 
   const rebaseYielding = (...sides: Parameters<typeof rebase>) =>
     settle(rebase(...sides), clashesOf(...sides), draftOf(sides[2]))

@@ -15,14 +15,12 @@ const editor = useEditor()
 
 /** One line for each key or entry that clashes, with what it now is. */
 const theirs = computed(() =>
-  editor.clashing.flatMap(({ key, entries }) => {
+  editor.clashing.map(({ key, entry }) => {
     const [label, value] = [t(`field.${key}.label`), valueAt(editor.latest ?? {}, key)]
-    if (!entries) return { field: label, now: itemsOf(value).map(textOf).join(', ') || t('editor.none') }
-    return entries.map((entry) => {
-      const now = (value as Record<string, unknown> | undefined)?.[entry]
-      const shown = key === 'secrets' ? t('editor.clash.secret') : textOf(now)
-      return { field: t('editor.summary', { label, value: entry }), now: now === undefined ? t('editor.none') : shown }
-    })
+    if (entry === undefined) return { field: label, now: itemsOf(value).map(textOf).join(', ') || t('editor.none') }
+    const now = (value as Record<string, unknown> | undefined)?.[entry]
+    const shown = key === 'secrets' ? t('editor.clash.secret') : textOf(now)
+    return { field: t('editor.summary', { label, value: entry }), now: now === undefined ? t('editor.none') : shown }
   }),
 )
 </script>

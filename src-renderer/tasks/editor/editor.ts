@@ -1,11 +1,12 @@
 import { createInjectionState, watchDebounced, watchThrottled } from '@vueuse/core'
-import { differenceBy, unionBy } from 'es-toolkit/array'
+import { differenceWith, unionWith } from 'es-toolkit/array'
 import { cloneDeep } from 'es-toolkit/object'
 import { computed, onScopeDispose, reactive, ref, shallowRef, watch } from 'vue'
 import { useI18n } from 'vue-i18n'
 import type { TaskView } from '../../../src-main/commands/shapes'
 import { UNREADABLE } from '../../../src-shared/task/keys'
 import type { TaskFields } from '../../../src-main/engine/model/task'
+import { isMap } from '../../../src-shared/map'
 import { ApiError, call } from '../../api'
 import { useNavigation } from '../../navigation/store'
 import { useEngine } from '../../state/engine'
@@ -58,27 +59,27 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
     }
   })
   const edits = computed(() => ({ ...draft.value, isPlanUnfinished: isPlanUnfinished.value }))
-  /** One that has been shown stays until it is answered, or a field that is retyped would be filled in under the caret. */
-  const clashing = shallowRef<Clash[]>([])
   const present = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
+  /** Those that a change met as it came. They wait for an answer, or a field that is retyped would fill under the caret. */
+  const asked = shallowRef<Clash[]>([])
+  const clashing = computed(() => unionWith(asked.value, present.value, isSame))
 
   function takeNewer(winsClashes: boolean): void {
     if (!newer.value) return
     const merged = rebase(edits.value, base.value, newer.value)
     draft.value = winsClashes
-      ? settle(
-          merged,
-          differenceBy(clashing.value, present.value, ({ key }) => key),
-          draft.value,
-        )
+      ? settle(merged, differenceWith(asked.value, present.value, isSame), draft.value)
       : settle(merged, clashing.value, draftOf(newer.value))
     stored.value = newer.value
   }
+  // A version is judged once its secrets' stamps have been read.
+  const lacksStamps = computed(() => isMap(newer.value?.secrets) && !newer.value.secretStamps)
   watch(
-    [() => newer.value?.revision, present],
-    ([revision], [before]) => {
-      clashing.value = unionBy(present.value, revision === before ? clashing.value : [], ({ key }) => key)
-      if (clashing.value.length === 0) takeNewer(true)
+    [() => newer.value?.revision, lacksStamps],
+    () => {
+      if (lacksStamps.value) return
+      asked.value = newer.value ? clashing.value : []
+      if (asked.value.length === 0) takeNewer(true)
     },
     { immediate: true },
   )

@@ -6,16 +6,16 @@ import type { FormValue, Pair } from './codecs'
 import { changedKeys, draftOf, editedKeys, fieldsOf, isSame, show, type Draft } from './draft'
 import { FIELDS, isFor, KEYS, KINDS, TIME_KEYS, type Key } from './fields'
 
-/** Both sides changed a key, or these entries of a map, and not in the same way. */
+/** Both sides changed a key, or this entry of a map, and not in the same way. */
 export interface Clash {
   key: Key
-  entries?: string[]
+  entry?: string
 }
 
 interface Merged {
   /** Where they clash, the user's side wins. */
   value: FormValue
-  clash?: Omit<Clash, 'key'>
+  clashing?: string[]
 }
 
 const nameOf = ([name]: Pair): string => name.trim()
@@ -35,12 +35,12 @@ function mergeMap(key: Key, mine: Pair[], base: TaskFields, theirs: TaskFields):
     return !isSame(old, now) || (key === 'secrets' && now !== undefined && isSecretChanged(name, base, theirs))
   }
   const names = [...new Set([...before, ...after].map(nameOf))]
-  const entries = names.filter(
+  const clashing = names.filter(
     (name) => isEdited(name) && isChanged(name) && !isSame(entryOf(mine, name), entryOf(after, name)),
   )
   const kept = mine.flatMap((row) => (isEdited(nameOf(row)) ? [row] : after.filter(([name]) => name === nameOf(row))))
   const added = after.filter(([name]) => !entryOf(before, name) && !entryOf(mine, name))
-  return { value: [...kept, ...added], clash: entries.length > 0 ? { entries } : undefined }
+  return { value: [...kept, ...added], clashing }
 }
 
 /** Items that were only added elsewhere join the user's list. Any other change to it cannot be told from a rewrite. */
@@ -77,12 +77,14 @@ export function clashes(draft: Draft, base: TaskFields, theirs: TaskFields): Cla
   const differing = changedKeys(fieldsOf(draft, base), theirs)
   const edited = editedKeys(draft, base)
   const times = clashingTimes(draft, base, theirs)
-  return [...new Set([...(needsOwnKind(edited, theirs) ? KINDS : []), ...edited, ...times])].flatMap((key) => {
-    if (times.includes(key)) return { key }
-    const merged = mergeParts(key, draft, base, theirs)
-    if (merged) return merged.clash ? { key, ...merged.clash } : []
-    return changed.includes(key) && differing.includes(key) ? { key } : []
-  })
+  return [...new Set([...(needsOwnKind(edited, theirs) ? KINDS : []), ...edited, ...times])].flatMap(
+    (key): Clash | Clash[] => {
+      if (times.includes(key)) return { key }
+      const merged = mergeParts(key, draft, base, theirs)
+      if (merged) return merged.clashing?.map((entry) => ({ key, entry })) ?? []
+      return changed.includes(key) && differing.includes(key) ? { key } : []
+    },
+  )
 }
 
 /** The user's edits, on top of the newer version. */
@@ -106,12 +108,11 @@ export function rebase(draft: Draft, base: TaskFields, theirs: TaskFields): Draf
 /** `merged`, with what `winner` has for each of `clashes`. */
 export function settle(merged: Draft, clashes: Clash[], winner: Draft): Draft {
   const settled = { kind: merged.kind, values: { ...merged.values } }
-  for (const { key, entries } of clashes) {
+  for (const { key, entry } of clashes) {
     const rowsOf = ({ values }: Draft, isClashing: boolean): Pair[] =>
-      (values[key] as Pair[]).filter(
-        (row) => entries?.some((name) => [nameOf(row), row[2]].includes(name)) === isClashing,
-      )
-    settled.values[key] = entries ? [...rowsOf(merged, false), ...rowsOf(winner, true)] : winner.values[key]
+      (values[key] as Pair[]).filter((row) => [nameOf(row), row[2]].includes(entry) === isClashing)
+    settled.values[key] =
+      entry === undefined ? winner.values[key] : [...rowsOf(settled, false), ...rowsOf(winner, true)]
     if (KINDS.some((kind) => kind === key)) settled.kind = winner.kind
   }
   return settled

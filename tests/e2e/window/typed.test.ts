@@ -40,16 +40,22 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
   })
 
   test('stays as it is typed while a clash waits for its answer', LONG, async () => {
-    const { call, button, field, pane, save, stored } = await editing({ command: 'echo a' }, /^Environment/)
+    const task = { command: 'echo a', env: { A: '1', B: '1' } }
+    const { call, button, field, pane, row, save, stored } = await editing(task, /^Environment/)
     await field('Command').fill('echo a -v')
-    await call('tasks.set', { name: 'a', command: 'echo other' })
+    for (const row of [1, 2]) await field(`Variables ${row}: value`).fill('mine')
+    await call('tasks.set', { name: 'a', command: 'echo other', env: { A: '2', B: '2', DB: 'theirs' } })
     await sees(pane, 'Command is now')
     await field('Command').fill('echo a')
+    await field('Variables 1: value').fill('1')
+    await button('Add', field('Variables')).click()
+    await field('Variables 3: name').pressSequentially('DB_HOST')
+    await call('tasks.disable', { names: ['a'] })
+    await row('a').getByRole('switch', { checked: false }).waitFor()
     await button('Keep my edits').click()
-    await field('Command').press('End')
-    await field('Command').pressSequentially(' -q')
     await save()
-    expect(await stored()).toMatchObject({ command: 'echo a -q' })
+    const { command, env } = await stored()
+    expect([command, env]).toEqual(['echo a', { A: '1', B: 'mine', DB: 'theirs', DB_HOST: '' }])
   })
 
   test('has no empty secret, which would wipe the stored one', LONG, async () => {
