@@ -242,6 +242,21 @@ test('a running Belfry restores the past of a service, the round of a chain and 
   expect(steps.map(({ status }) => status)).toEqual(['succeeded', 'succeeded'])
 })
 
+test('a second restore brings the failures since, and hides no later outcome', async () => {
+  const [old, fresh] = [machine(), machine()]
+  const [first, second] = ['first.age', 'second.age'].map((name) => join(tempFolder(), name))
+  const exit = (where: typeof old, code: number) => where.run('', 'run', 'job', '--env', `CODE=${code}`)
+  await old.json('add', 'job', '--command', 'exit $CODE')
+  await exit(old, 0)
+  await old.json('backup', 'create', first)
+  await fresh.json('backup', 'restore', first)
+  for (const code of [1, 0]) await exit(old, code)
+  await old.json('backup', 'create', second)
+  await exit(fresh, 7)
+  expect(await fresh.json('backup', 'restore', second, '--replace')).toMatchObject({ runs: 2 })
+  expect(await fresh.json('show', 'job')).toMatchObject({ failure: { exitCode: 7 }, lastRun: { exitCode: 7 } })
+})
+
 test('an export says ~/, and applies on another machine, where its secrets need typing in', async () => {
   const [old, fresh] = [machine(), machine()]
   await old.json(

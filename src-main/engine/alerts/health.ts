@@ -4,7 +4,7 @@ import type { Text } from '../../../src-shared/messages/message'
 import { Moments } from '../../../src-shared/messages/moments'
 import type { Clock } from '../clock'
 import type { Overdue } from '../model/alert'
-import { durationOf, isFailure, RUN_STATUSES, type RunRecord } from '../model/run'
+import { durationOf, isFailure, VERDICTS, type RunRecord } from '../model/run'
 import { isByHand } from '../runs/policy'
 import type { RunQueue } from '../runs/run-queue'
 import type { LiveRun } from '../runs/run-state'
@@ -54,9 +54,6 @@ interface Counted {
 }
 
 const NEVER: Assessment = { until: Infinity }
-
-/** A run that was skipped or stopped says nothing of whether its task works. */
-export const VERDICTS = RUN_STATUSES.filter((status) => status === 'succeeded' || isFailure(status))
 
 /** Whether a task is failing or overdue, worked out from the engine's records. The window, `why` and alerts ask here. */
 export class Health {

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { each, filter, inSlices, keyBy, setOf, type Work } from '../../slices'
-import { VERDICTS, type Health } from '../alerts/health'
-import { isFailure, type RunRecord } from '../model/run'
+import { isFailure, VERDICTS, type RunRecord } from '../model/run'
 import type { RunStore } from '../runs/run-store'
 import type { History } from '../store/types'
+import type { Entry } from '../task/catalog'
 import type { Contents } from './contents'
 import type { CreateDependencies } from './create'
 
@@ -11,7 +11,7 @@ const RUNS_AT_ONCE = 500
 
 export interface RunDependencies extends CreateDependencies {
   history: History
-  health: Health
+  health: { noteOutcome(entry: Entry, run: RunRecord): void }
 }
 
 /** Runs that are to be restored, oldest first, and how much higher their ids will be here. */
@@ -23,15 +23,17 @@ interface Arrivals {
 /** The backup's runs that this history never had. One that has gone on since the backup may have pruned its oldest. */
 function* freshRuns(runs: RunStore, contents: Contents): Work<RunRecord[]> {
   const keyOf = ({ taskId, trigger, dueAt, attempt }: RunRecord): string => [taskId, trigger, dueAt, attempt].join()
-  // Failures outlast other runs, so each kind has its own oldest.
-  const kindOf = ({ taskId, status }: RunRecord): string => [taskId, isFailure(status)].join()
   const own = yield* runs.listAll({ limit: Infinity })
   const known = yield* setOf(own, keyOf)
-  const oldest = yield* keyBy(own, kindOf)
+  const oldest = yield* keyBy(own, ({ taskId, status }) => [taskId, isFailure(status)].join())
   const newer = yield* filter(own, ({ dueAt }) => dueAt > contents.createdAt)
   const goneOn = yield* setOf(newer, ({ taskId }) => taskId)
-  const mayBePruned = (run: RunRecord): boolean =>
-    goneOn.has(run.taskId) && run.dueAt < (oldest.get(kindOf(run))?.dueAt ?? Infinity)
+  function mayBePruned({ taskId, status, dueAt }: RunRecord): boolean {
+    const [failure, other] = [true, false].map((kind) => oldest.get([taskId, kind].join())?.dueAt)
+    if (!goneOn.has(taskId) || dueAt >= (other ?? Infinity)) return false
+    // Failures outlast other runs, and the latest always stays.
+    return !isFailure(status) || dueAt < (failure ?? -Infinity)
+  }
   return yield* filter(contents.runs, (run) => !known.has(keyOf(run)) && !mayBePruned(run))
 }
 
@@ -53,9 +55,16 @@ function renumbered({ origins: _ids, ...run }: RunRecord, newId: (id: number) =>
 }
 
 export async function saveRuns(deps: RunDependencies, { fresh, shift }: Arrivals): Promise<void> {
-  const { archive, history, catalog, health } = deps
+  const { archive, history, runs, catalog, health } = deps
   const moved = await inSlices(setOf(fresh, ({ id }) => id))
-  const lastVerdicts = new Map<string, RunRecord>()
+  // The arrivals get the highest ids, though a task may have run here since.
+  const lastVerdicts = new Map<string, RunRecord | undefined>()
+  await inSlices(
+    each(fresh, ({ taskId }) => {
+      if (lastVerdicts.has(taskId)) return
+      lastVerdicts.set(taskId, runs.outlasting(runs.list({ taskId, statuses: VERDICTS, limit: 1 })[0]))
+    }),
+  )
   for (let at = 0; at < fresh.length; at += RUNS_AT_ONCE) {
     const batch: RunRecord[] = []
     for (const { logBytes, ...old } of fresh.slice(at, at + RUNS_AT_ONCE)) {
@@ -69,9 +78,9 @@ export async function saveRuns(deps: RunDependencies, { fresh, shift }: Arrivals
     await nextTurn()
   }
   await inSlices(
-    each(lastVerdicts.values(), (run) => {
-      const entry = catalog.get(run.taskId)
-      if (entry && !deps.runs.lastVerdict(run.taskId)) health.noteOutcome(entry, run)
+    each(lastVerdicts, ([taskId, run]) => {
+      const entry = catalog.get(taskId)
+      if (entry && run) health.noteOutcome(entry, run)
     }),
   )
 }

@@ -169,6 +169,9 @@ export function isFailure(status: RunStatus): boolean {
   return status === 'failed' || status === 'timed-out' || status === 'interrupted'
 }
 
+/** A run that was skipped or stopped says nothing of whether its task works. */
+export const VERDICTS = RUN_STATUSES.filter((status) => status === 'succeeded' || isFailure(status))
+
 /**
  * How long a run has run, if it has ended or is paused. Time paused or asleep does not count. An interrupted run is
  * ended by the next engine, however much later that is, so its length is not known.
