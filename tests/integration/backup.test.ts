@@ -152,6 +152,18 @@ test('a restore makes a version only of what it changes, and undo takes that bac
   expect((await json('show', 'mine')).command).toBe('echo new')
 }, 180_000)
 
+test('undo after a restore takes back nothing that was done on the old machine', async () => {
+  const [old, fresh] = [machine(), machine()]
+  const file = join(tempFolder(), 'belfry.age')
+  await old.run('tasks: [{ name: applied, command: "true" }]', 'apply', '-')
+  await old.json('backup', 'create', file)
+  await fresh.json('add', 'mine', '--command', 'true')
+  await fresh.json('backup', 'restore', file, '--replace')
+  expect(await fresh.json('undo')).toMatchObject({ restored: ['mine'], removed: [] })
+  await fresh.run('', 'undo')
+  expect(await fresh.json('list')).toHaveLength(2)
+}, 180_000)
+
 test('the final move after a trial brings the runs since, and all that named the old home follows or is listed', async () => {
   const [old, fresh] = [machine(), machine()]
   const file = join(tempFolder(), 'belfry.age')

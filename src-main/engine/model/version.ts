@@ -32,6 +32,8 @@ export interface Change {
   by: Author
   /** The id of the change that it took back. */
   undoes?: string
+  /** It came with a backup, so it is not what was last done here, and `undo` passes it over. */
+  isAdopted?: true
   steps: Step[]
 }
 

@@ -95,6 +95,7 @@ export class Undo {
     const undone = new Set(newestFirst.flatMap((change) => (byChange.has(change.id) && change.undoes) || []))
     const isCandidate = (change: Change): boolean => {
       if (id !== undefined) return change.id === id
+      if (change.isAdopted) return false
       const removes = byChange.get(change.id)?.some(({ after }) => !after) ?? false
       return !change.undoes && !undone.has(change.id) && (['apply', 'import', 'backup'].includes(change.by) || removes)
     }

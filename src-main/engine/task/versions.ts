@@ -107,7 +107,7 @@ export class Versions {
       const steps = yield* flatMap(change.steps, (step) =>
         known.has(step.id) ? [] : { ...step, before: step.before && move(step.before) },
       )
-      adopted.push({ ...change, steps })
+      adopted.push({ ...change, steps, isAdopted: true })
     }
     yield* this.deps.versionLog.append(adopted, (all) => this.pruned(all))
   }
