@@ -7,8 +7,8 @@ import { FIELDS, isFor, KEYS, KINDS, type Key, type Kind } from './fields'
 export interface Draft {
   kind: Kind
   values: Record<Key, FormValue>
-  /** For a merge: the builder holds an edit to the times that is in no value yet. */
-  isPlanUnfinished?: boolean
+  /** For a merge: the times count as edited, though no value may show it. */
+  holdsTimes?: boolean
 }
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)

@@ -18,7 +18,7 @@ import { useTasks } from '../store'
 import type { Pair } from './codecs'
 import { draftOf, editedKeys, fieldsOf, inexactNumber, isSame, repeatedName, show } from './draft'
 import { faultOf, type Fault } from './fault'
-import { KINDS, type Key } from './fields'
+import { KINDS, TIME_KEYS, type Key } from './fields'
 import { clashes, rebase, settle, typedSince, type Clash } from './merge'
 import { useSchedulePreview } from './preview'
 import { strayKeys } from './strays'
@@ -58,10 +58,13 @@ const [provideEditor, injectEditor] = createInjectionState((opened: TaskView | u
       stored.value = task
     }
   })
-  const edits = computed(() => ({ ...draft.value, isPlanUnfinished: isPlanUnfinished.value }))
-  const present = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
-  /** Those that a change met as it came. They wait for an answer, or a field that is retyped would fill under the caret. */
+  /** The clashes that a change met as it came. They wait for an answer, or a retyped field would fill under the caret. */
   const asked = shallowRef<Clash[]>([])
+  const edits = computed(() => ({
+    ...draft.value,
+    holdsTimes: isPlanUnfinished.value || asked.value.some(({ key }) => TIME_KEYS.includes(key)),
+  }))
+  const present = computed(() => (newer.value ? clashes(edits.value, base.value, newer.value) : []))
   const clashing = computed(() => unionWith(asked.value, present.value, isSame))
 
   function takeNewer(winsClashes: boolean): void {

@@ -68,7 +68,7 @@ function clashingTimes(draft: Draft, base: TaskFields, theirs: TaskFields): Key[
   const mine = fieldsOf(draft, base)
   const hasRate = [base, mine, theirs].some(({ every }) => every !== undefined)
   const timesIn = (keys: Key[]): Key[] => keys.filter((key) => TIME_KEYS.includes(key) || (hasRate && key === 'from'))
-  const isEdited = draft.isPlanUnfinished || timesIn(editedKeys(draft, base)).length > 0
+  const isEdited = draft.holdsTimes || timesIn(editedKeys(draft, base)).length > 0
   return isEdited && timesIn(changedKeys(base, theirs)).length > 0 ? timesIn(changedKeys(mine, theirs)) : []
 }
 

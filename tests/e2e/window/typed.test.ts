@@ -58,6 +58,23 @@ describe.runIf(needs('chromium'))('what is typed in the editor', () => {
     expect([command, env]).toEqual(['echo a', { A: '1', B: 'mine', DB: 'theirs', DB_HOST: '' }])
   })
 
+  test('keeps its times whole through a second change elsewhere', LONG, async () => {
+    const { call, button, field, pane, save, stored } = await editing(
+      { command: 'true', cron: '0 3 * * *' },
+      /^Environment/,
+    )
+    await field('At').fill('04:00')
+    await call('tasks.set', { name: 'a', cron: '0 5 * * *' })
+    await sees(pane, 'Cron expression is now')
+    await field('At').fill('03:00')
+    await call('tasks.set', { name: 'a', cron: null, every: '2h' })
+    await sees(pane, 'Fixed rate is now')
+    await button('Keep my edits').click()
+    await save()
+    const { cron, every } = await stored()
+    expect([cron, every]).toEqual(['0 3 * * *', undefined])
+  })
+
   test('has no empty secret, which would wipe the stored one', LONG, async () => {
     const task = { command: 'true', env: { A: '1' }, secrets: { K: 'first-value' } }
     const { button, field, pane } = await editing(task, /^Environment/)
