@@ -55,7 +55,7 @@ export function* timeline(engine: Engine, span: number, locale: Locale): Work<Ti
     isLive(run.status) || (run.endedAt ?? run.lastDueAt ?? run.dueAt) >= from
 
   const candidates = yield* flatMap(yield* catalog.sorted(), (entry) => {
-    const telling = [engine.currentRun(entry.id), runs.outlasting(runs.latest(entry.id))]
+    const telling = [engine.currentRun(entry.id), runs.lastRun(entry.id)]
     const weights = telling.flatMap((run) => (run && isInSpan(run) ? weightOf(run) : []))
     const next = Math.min(nextOf(engine, entry) ?? Infinity, to + 1)
     return weights.length > 0 || next <= to ? { entry, next, weight: Math.max(0, ...weights) } : []

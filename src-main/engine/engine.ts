@@ -27,7 +27,7 @@ export class Engine {
   // Only the parts of each piece that outer layers may use. Runs and schedules change only through `controls` and `edits`.
   readonly controls: Core['controls']
   readonly catalog: Pick<Core['catalog'], 'get' | 'find' | 'named' | 'taskOf' | 'sorted' | 'hasProblem'>
-  readonly runs: Pick<Core['runs'], 'get' | 'list' | 'listAll' | 'outlasting' | 'latest' | 'summary'>
+  readonly runs: Pick<Core['runs'], 'get' | 'list' | 'listAll' | 'outlasting' | 'lastRun' | 'summary'>
   readonly schedules: Pick<Core['scheduler'], 'planOf' | 'contextOf' | 'contextAfterEdit' | 'revisionOf'>
   readonly downtime: Pick<Core['downtime'], 'gaps' | 'gapAt' | 'pausedAt' | 'pausedUntil'>
   readonly services: Pick<Core['services'], 'statusOf'>

@@ -155,6 +155,11 @@ export class RunStore {
     return this.summary(taskId)?.last
   }
 
+  /** The task's newest record, unless an older run outlasted it. */
+  lastRun(taskId: string): RunRecord | undefined {
+    return this.outlasting(this.latest(taskId))
+  }
+
   lastStarted(taskId: string): RunRecord | undefined {
     return lastToStart(this.list({ taskId, started: true, limit: RUNS_COMPARED }))
   }

@@ -66,7 +66,7 @@ function candidatesOf({ runs, queue, catalog }: Sources, { id: taskId, name }: E
   const isInChain = ({ params }: RunRecord): boolean => !params?.noChain || catalog.followersOf(name).length === 0
   const current = queue.currentOf(taskId)?.record
   if (current && isInChain(current)) return [current]
-  const latest = runs.outlasting(runs.latest(taskId))
+  const latest = runs.lastRun(taskId)
   if (!latest) return []
   if (latest.startedAt !== undefined && isInChain(latest)) return [latest]
   const started = runs.list({ taskId, started: true, limit: RUNS_SEARCHED }).find(isInChain)

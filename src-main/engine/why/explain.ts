@@ -163,7 +163,7 @@ function brokenLink({ engine, entry, moments }: Case, latest: RunRecord | undefi
   const links = engine.chains.awaitedLinks(entry)
   for (const link of links) {
     const id = engine.catalog.find(link.name)?.id ?? ''
-    const run = engine.runs.outlasting(engine.runs.latest(id))
+    const run = engine.runs.lastRun(id)
     if (!run || engine.queue.currentOf(id) || run.id < (latest?.id ?? 0) || isMetBy(link, run.status)) continue
     const upstream = { name: link.name, did: did(run.status), at: moments.at(run.endedAt ?? run.dueAt) }
     return {
